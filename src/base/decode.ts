@@ -1,0 +1,26 @@
+import { type Encoding, Source } from "./source.js";
+
+/** Decodes a file however it was saved. Whether Hadoop would accept the encoding is for each format's reader to say. */
+export function decode(file: string, bytes: Uint8Array): Source {
+  const encoding = unicodeEncoding(bytes);
+  if (encoding === "utf-16le" || encoding === "utf-16be") {
+    return new Source(file, new TextDecoder(encoding).decode(bytes), encoding);
+  }
+  try {
+    return new Source(file, new TextDecoder("utf-8", { fatal: true }).decode(bytes), encoding);
+  } catch {
+    const body = encoding === "utf-8-bom" ? bytes.subarray(3) : bytes;
+    return new Source(file, new TextDecoder("latin1").decode(body), "latin1");
+  }
+}
+
+function unicodeEncoding(bytes: Uint8Array): Encoding {
+  const [first, second, third] = bytes;
+  if (first === 0xef && second === 0xbb && third === 0xbf) return "utf-8-bom";
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  if (first === 0xfe && second === 0xff) return "utf-16be";
+  // Without a mark, UTF-16 shows in the zero byte of its first, ASCII, character.
+  if (first && second === 0) return "utf-16le";
+  if (first === 0 && second) return "utf-16be";
+  return "utf-8";
+}

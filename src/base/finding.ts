@@ -1,0 +1,57 @@
+import { formatSpan, type Span } from "./source.js";
+
+export type Severity = "error" | "warning" | "note";
+
+/** Replaces the text of `span`. */
+export interface TextEdit {
+  readonly span: Span;
+  readonly text: string;
+}
+
+/** Something wrong with a user's file: where, what, and what to do about it. */
+export interface Finding {
+  /** The id of a lint rule. */
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly span: Span;
+  readonly message: string;
+  readonly help: string;
+  /** The file cannot be used: Hadoop would refuse to start with it, or it is one of ours and cannot be read. */
+  readonly fatal?: boolean;
+  /** A safe edit that removes the finding. */
+  readonly fix?: readonly TextEdit[];
+}
+
+/** Readers report each problem and carry on, so that one run shows them all. */
+export type Report = (finding: Finding) => void;
+
+export function fatal(rule: string, span: Span, message: string, help: string): Finding {
+  return { rule, severity: "error", span, message, help, fatal: true };
+}
+
+/** Files that a command cannot work with. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+  readonly findings: readonly Finding[];
+
+  constructor(findings: readonly Finding[]) {
+    super(findings.map(({ span, message }) => `${formatSpan(span)}: ${message}`).join("\n"));
+    this.findings = findings;
+  }
+}
+
+/** A mistake that has no place in a file: a bad flag, a missing directory. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+  readonly help: string | undefined;
+
+  constructor(message: string, help?: string) {
+    super(message);
+    this.help = help;
+  }
+}
+
+export function throwIfFatal(findings: readonly Finding[]): void {
+  const fatalFindings = findings.filter((finding) => finding.fatal);
+  if (fatalFindings.length > 0) throw new InputError(fatalFindings);
+}

@@ -1,0 +1,8 @@
+/** Input beyond these is refused at once. */
+export const LIMITS = {
+  nodes: 100_000,
+  queues: 20_000,
+  queueDepth: 64,
+  parentheses: 256,
+  fileBytes: 64 * 1024 * 1024,
+} as const;

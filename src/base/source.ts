@@ -1,0 +1,61 @@
+/** A stretch of one line of a user's file. Lines and columns count from 1. */
+export interface Span {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly length: number;
+}
+
+export type Encoding = "utf-8" | "utf-8-bom" | "utf-16le" | "utf-16be" | "latin1";
+
+/** A decoded file, without its byte-order mark and with its line endings as they were. */
+export class Source {
+  readonly file: string;
+  readonly text: string;
+  readonly encoding: Encoding;
+  private cachedLineStarts: number[] | undefined;
+
+  constructor(file: string, text: string, encoding: Encoding = "utf-8") {
+    this.file = file;
+    this.text = text;
+    this.encoding = encoding;
+  }
+
+  get lineCount(): number {
+    return this.lineStarts.length;
+  }
+
+  spanAt(offset: number, length = 1): Span {
+    const starts = this.lineStarts;
+    let low = 0;
+    let high = starts.length - 1;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle]! <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { file: this.file, line: low + 1, column: offset - starts[low]! + 1, length };
+  }
+
+  offsetOf({ line, column }: Pick<Span, "line" | "column">): number {
+    return (this.lineStarts[line - 1] ?? this.text.length) + column - 1;
+  }
+
+  /** The line without its ending; empty beyond the end of the file. */
+  lineText(line: number): string {
+    const start = this.lineStarts[line - 1];
+    return start === undefined ? "" : this.text.slice(start, this.lineStarts[line]).replace(/\r?\n$|\r$/, "");
+  }
+
+  private get lineStarts(): number[] {
+    if (!this.cachedLineStarts) {
+      this.cachedLineStarts = [0];
+      for (const ending of this.text.matchAll(/\r\n?|\n/g)) this.cachedLineStarts.push(ending.index + ending[0].length);
+    }
+    return this.cachedLineStarts;
+  }
+}
+
+export function formatSpan({ file, line, column }: Span): string {
+  return `${file}:${line}:${column}`;
+}
