@@ -1,0 +1,31 @@
+import { type Expression, labelsIn } from "./expression.js";
+
+export const LABEL_POLICIES = ["AND", "OR", "PREFER_QUEUE", "PREFER_JOB"] as const;
+export type LabelPolicy = (typeof LABEL_POLICIES)[number];
+
+/** YARN spells `PREFER_JOB` as `PREFER_APP`; either is taken everywhere. */
+export function parseLabelPolicy(text: string): LabelPolicy | undefined {
+  const name = text.trim();
+  return name === "PREFER_APP" ? "PREFER_JOB" : LABEL_POLICIES.find((policy) => policy === name);
+}
+
+/** What a job's tasks must satisfy; `undefined` lets them run anywhere. */
+export function applyPolicy(
+  policy: LabelPolicy,
+  queue: Expression | undefined,
+  job: Expression | undefined,
+): Expression | undefined {
+  if (policy === "PREFER_QUEUE") return queue;
+  if (policy === "PREFER_JOB") return job;
+  if (!queue || !job) return queue ?? job;
+  if (queue.kind === "any" || job.kind === "any") {
+    const other = queue.kind === "any" ? job : queue;
+    return policy === "AND" ? other : { kind: "any" };
+  }
+  return { kind: policy === "AND" ? "and" : "or", operands: [queue, job] };
+}
+
+/** The labels of the expression that the labels file never mentions. */
+export function unknownLabels(expression: Expression, known: ReadonlySet<string>): string[] {
+  return labelsIn(expression).filter((label) => !known.has(label));
+}
