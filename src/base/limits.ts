@@ -4,5 +4,7 @@ export const LIMITS = {
   queues: 20_000,
   queueDepth: 64,
   parentheses: 256,
+  expressionLength: 100_000,
+  hostPatternLength: 10_000,
   fileBytes: 64 * 1024 * 1024,
 } as const;

@@ -50,7 +50,7 @@ export function formatExpression(expression: Expression): string {
     case "any":
       return "*";
     case "label":
-      return /^[A-Za-z_][\w-]*$/.test(expression.name) ? expression.name : `'${expression.name}'`;
+      return formatLabel(expression.name);
     case "not":
       return `!${nested(expression.operand)}`;
     case "and":
@@ -58,4 +58,9 @@ export function formatExpression(expression: Expression): string {
     case "or":
       return expression.operands.map(formatExpression).join(" || ");
   }
+}
+
+function formatLabel(name: string): string {
+  if (/^[A-Za-z_][\w-]*$/.test(name) && name !== "all") return name;
+  return name.includes("'") ? `"${name}"` : `'${name}'`;
 }

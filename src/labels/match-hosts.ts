@@ -1,0 +1,88 @@
+import picomatch from "picomatch";
+import { RE2JS } from "re2js";
+import type { HostPattern } from "./host-pattern.js";
+import type { LabelsFile, LabelsLine } from "./labels-file.js";
+import { NameIndex } from "./name-index.js";
+
+export interface Host {
+  readonly host: string;
+  readonly ip?: string;
+}
+
+export type LabelMatching = "last" | "union";
+
+const NO_LABELS: readonly string[] = [];
+
+/** The labels of each host, in the order of `hosts`. Hosts labelled by the same lines share one array. */
+export function labelHosts(file: LabelsFile, hosts: readonly Host[], matching: LabelMatching): (readonly string[])[] {
+  const unions = new Map<string, readonly string[]>();
+  return matchHosts(file.lines, hosts).map((lines) => {
+    if (matching === "last" || lines.length < 2) return labelsFrom(lines, "last");
+    const key = lines.map((line) => line.span.line).join();
+    if (!unions.has(key)) unions.set(key, labelsFrom(lines, "union"));
+    return unions.get(key)!;
+  });
+}
+
+/** The labels of a host that these lines match. */
+export function labelsFrom(lines: readonly LabelsLine[], matching: LabelMatching): readonly string[] {
+  return matching === "last" ? (lines.at(-1)?.labels ?? NO_LABELS) : [...new Set(lines.flatMap((line) => line.labels))];
+}
+
+/** For each host, the lines that match its whole name or its address, in the order of the file. */
+export function matchHosts(lines: readonly LabelsLine[], hosts: readonly Host[]): LabelsLine[][] {
+  const matches = hosts.map((): LabelsLine[] => []);
+  if (lines.length === 0) return matches;
+  const index = new NameIndex(hosts.map(({ host, ip }) => (ip === undefined ? host : `${host} ${ip}`)));
+  for (const line of lines) {
+    let test: NameTest | undefined;
+    for (const position of index.candidates(literalsOf(line.pattern))) {
+      const { host, ip } = hosts[position]!;
+      test ??= compilePattern(line.pattern);
+      if (test(host) || (ip !== undefined && test(ip))) matches[position]!.push(line);
+    }
+  }
+  return matches;
+}
+
+type NameTest = (name: string) => boolean;
+
+function literalsOf(pattern: HostPattern): readonly string[] {
+  return pattern.kind === "glob" ? pattern.glob.split(/[*?.]/) : pattern.kind === "regex" ? pattern.literals : [];
+}
+
+function compilePattern(pattern: HostPattern): NameTest {
+  switch (pattern.kind) {
+    case "never":
+      return () => false;
+    case "glob":
+      // MapR turns a glob into a regular expression without escaping its dots.
+      return compileGlob(pattern.glob.replaceAll(".", "?"));
+    case "regex":
+      return pattern.needsLinearEngine ? linearTest(pattern.source) : nativeTest(new RegExp(`^(?:${pattern.source})$`));
+  }
+}
+
+/** A glob as a shell would read it, where a dot is only a dot. */
+export function compileGlob(glob: string): NameTest {
+  const parts = glob.split(/\*+/);
+  // Each star multiplies the work of the backtracking expression that picomatch builds.
+  if (parts.length > 3)
+    return linearTest(
+      parts
+        .join(".*")
+        .replace(/\.(?!\*)/g, "\\.")
+        .replaceAll("?", "."),
+    );
+  const options = { dot: true, nonegate: true, nobrace: true, noextglob: true, fastpaths: false, windows: false };
+  return nativeTest(picomatch.makeRe(parts.join("*"), options));
+}
+
+function nativeTest(regex: RegExp): NameTest {
+  return (name) => regex.test(name);
+}
+
+function linearTest(source: string): NameTest {
+  const regex = RE2JS.compile(source);
+  return (name) => regex.testExact(name);
+}
