@@ -100,7 +100,8 @@ class Translator {
       const source = /[AG^]/.test(anchor) ? "^" : /[Zz$]/.test(anchor) ? "$" : anchor;
       return { source: `(?:${source})`, paths: 1, copies: 1 };
     }
-    if (/[*+?{]/.test(scanner.next)) {
+    if (scanner.sees("{")) throw scanner.unsupported('a "{" with nothing to repeat');
+    if (/[*+?]/.test(scanner.next)) {
       const help = scanner.sees("*")
         ? 'between slashes, "any text" is ".*"'
         : `remove it, or write "\\${scanner.next}"`;

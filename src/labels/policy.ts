@@ -17,11 +17,9 @@ export function applyPolicy(
 ): Expression | undefined {
   if (policy === "PREFER_QUEUE") return queue;
   if (policy === "PREFER_JOB") return job;
+  // MapR reads `*` as no expression at all, so under OR it does not widen the other side.
   if (!queue || !job) return queue ?? job;
-  if (queue.kind === "any" || job.kind === "any") {
-    const other = queue.kind === "any" ? job : queue;
-    return policy === "AND" ? other : { kind: "any" };
-  }
+  if (queue.kind === "any" || job.kind === "any") return queue.kind === "any" ? job : queue;
   return { kind: policy === "AND" ? "and" : "or", operands: [queue, job] };
 }
 
