@@ -1,4 +1,4 @@
-import { formatSpan, type Span } from "./source.js";
+import { formatSpan, type Source, type Span } from "./source.js";
 
 export type Severity = "error" | "warning" | "note";
 
@@ -33,10 +33,13 @@ export function fatal(rule: string, span: Span, message: string, help: string): 
 export class InputError extends Error {
   override readonly name = "InputError";
   readonly findings: readonly Finding[];
+  /** The files to quote, by the path that spans carry. */
+  readonly sources: ReadonlyMap<string, Source>;
 
-  constructor(findings: readonly Finding[]) {
+  constructor(findings: readonly Finding[], sources: ReadonlyMap<string, Source>) {
     super(findings.map(({ span, message }) => `${formatSpan(span)}: ${message}`).join("\n"));
     this.findings = findings;
+    this.sources = sources;
   }
 }
 
@@ -51,7 +54,7 @@ export class UsageError extends Error {
   }
 }
 
-export function throwIfFatal(findings: readonly Finding[]): void {
+export function throwIfFatal(findings: readonly Finding[], sources: ReadonlyMap<string, Source>): void {
   const fatalFindings = findings.filter((finding) => finding.fatal);
-  if (fatalFindings.length > 0) throw new InputError(fatalFindings);
+  if (fatalFindings.length > 0) throw new InputError(fatalFindings, sources);
 }

@@ -1,0 +1,82 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import { decode } from "../base/decode.js";
+import { UsageError } from "../base/finding.js";
+import { LIMITS } from "../base/limits.js";
+import type { Source } from "../base/source.js";
+import type { ConfigFiles } from "../config/files.js";
+import type { Io } from "./io.js";
+
+const SYSTEM_CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "no such file or directory",
+  ENOTDIR: "a part of the path is not a directory",
+  EISDIR: "it is a directory",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  EEXIST: "it already exists",
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** Runs a file operation, and turns the system's refusal into a message: `cannot ${action}: …`. */
+export function attempt<T>(action: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === undefined || !(error instanceof Error && "syscall" in error)) throw error;
+    throw new UsageError(`cannot ${action}: ${SYSTEM_CAUSES[code] ?? code}`);
+  }
+}
+
+/** Reads one byte beyond the limit at most, which is enough for the loader to refuse the file. */
+export function readBounded(path: string): Uint8Array {
+  const descriptor = openSync(path, "r");
+  try {
+    if (fstatSync(descriptor).size <= LIMITS.fileBytes) return readFileSync(descriptor);
+    const start = Buffer.alloc(LIMITS.fileBytes + 1);
+    readSync(descriptor, start);
+    return start;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A file that the user names on the command line. */
+export function readSource(io: Io, path: string): Source {
+  const bytes = attempt(`read ${path}`, () => readBounded(resolve(io.cwd, path)));
+  if (bytes.length > LIMITS.fileBytes) throw new UsageError(`${path} is larger than ${LIMITS.fileBytes / 2 ** 20} MB`);
+  return decode(path, bytes);
+}
+
+/** `--config`, else `$HADOOP_CONF_DIR`, else the current directory. */
+export function configDirectory(io: Io, flag: string | undefined): string {
+  return flag ?? (io.env.HADOOP_CONF_DIR || ".");
+}
+
+export function directoryFiles(io: Io, directory: string): ConfigFiles {
+  const absolute = resolve(io.cwd, directory);
+  if (!attempt(`read ${directory}`, () => statSync(absolute)).isDirectory()) {
+    throw new UsageError(`${directory} is not a directory`, "name the directory that holds the Hadoop configuration");
+  }
+  const pathOf = (name: string): string => (isAbsolute(name) ? name : join(directory, name));
+  return {
+    pathOf,
+    read: (name) => {
+      const path = resolve(absolute, name);
+      return isFile(path) ? attempt(`read ${pathOf(name)}`, () => readBounded(path)) : undefined;
+    },
+  };
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

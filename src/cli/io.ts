@@ -1,0 +1,40 @@
+import { printable } from "../base/text.js";
+import { type Style, styleFor, wrap } from "../report/style.js";
+
+export const EXIT = { fine: 0, errorsFound: 1, misuse: 2, neverFinishes: 3, bug: 70 } as const;
+
+export interface OutputStream {
+  write(text: string | Uint8Array): unknown;
+  readonly isTTY?: boolean;
+}
+
+/** All that a command knows of its process, so that tests can run it in theirs. */
+export interface Io {
+  readonly stdout: OutputStream;
+  readonly stderr: OutputStream;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly cwd: string;
+  /** Where the package is installed. */
+  readonly packageRoot: string;
+}
+
+export function styleOf(io: Io, stream: OutputStream = io.stdout): Style {
+  return styleFor(Boolean(stream.isTTY) && !io.env.NO_COLOR && io.env.TERM !== "dumb");
+}
+
+export function print(io: Io, text: string): void {
+  io.stdout.write(`${text}\n`);
+}
+
+export function printJson(io: Io, value: unknown): void {
+  print(io, JSON.stringify(value, null, 2));
+}
+
+/** Hints and warnings go to stderr, so that stdout holds only the result. */
+export function hint(io: Io, text: string): void {
+  io.stderr.write(`${styleOf(io, io.stderr).dim(wrap(printable(text)))}\n`);
+}
+
+export function warn(io: Io, text: string): void {
+  io.stderr.write(`${styleOf(io, io.stderr).yellow(wrap(`warning: ${printable(text)}`))}\n`);
+}

@@ -1,0 +1,17 @@
+import { errorCode } from "./disk.js";
+import { EXIT } from "./io.js";
+import { runLbs } from "./run.js";
+
+/** What the scripts in `bin/` call. */
+export async function main(args: readonly string[], packageRoot: string): Promise<void> {
+  const { stdout, stderr, env } = process;
+  for (const stream of [stdout, stderr]) {
+    stream.on("error", (error: Error) => {
+      // A closed pipe only means that the reader, such as `head`, has seen enough.
+      if (errorCode(error) === "EPIPE") return;
+      if (stream === stdout) stderr.write(`error: cannot write the output: ${error.message}\n`);
+      process.exit(EXIT.misuse);
+    });
+  }
+  process.exitCode = await runLbs(args, { stdout, stderr, env, cwd: process.cwd(), packageRoot });
+}

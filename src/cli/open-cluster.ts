@@ -1,0 +1,31 @@
+import { type Finding, throwIfFatal, UsageError } from "../base/finding.js";
+import type { Source } from "../base/source.js";
+import { loadCluster, type LoadedCluster, type LoadOptions } from "../config/load-cluster.js";
+import { caveatsOf } from "../report/caveats.js";
+import { renderFinding } from "../report/findings.js";
+import { configDirectory, directoryFiles } from "./disk.js";
+import { hint, type Io, styleOf } from "./io.js";
+
+/** Loads the configuration directory for a command that needs a working cluster, and says what it assumes. */
+export function openCluster(io: Io, options: LoadOptions & { readonly config?: string }): LoadedCluster {
+  const directory = configDirectory(io, options.config);
+  const loaded = loadCluster(directoryFiles(io, directory), options);
+  if (loaded.sources.size === 0) {
+    const help = "pass --config DIR, set HADOOP_CONF_DIR, or make an example with `lbs init`";
+    throw new UsageError(
+      `there is no Hadoop configuration in ${directory === "." ? "this directory" : directory}`,
+      help,
+    );
+  }
+  requireUsable(io, loaded.findings, loaded.sources);
+  for (const caveat of caveatsOf(loaded.cluster)) hint(io, caveat);
+  return loaded;
+}
+
+/** Stops at fatal findings. Other errors and warnings change the answer, so they are shown; notes are left to lint. */
+export function requireUsable(io: Io, findings: readonly Finding[], sources: ReadonlyMap<string, Source>): void {
+  throwIfFatal(findings, sources);
+  for (const finding of findings.filter(({ severity }) => severity !== "note")) {
+    io.stderr.write(`${renderFinding(styleOf(io, io.stderr), finding, sources.get(finding.span.file))}\n`);
+  }
+}

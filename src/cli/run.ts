@@ -1,0 +1,54 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Command, CommanderError } from "commander";
+import { InputError, UsageError } from "../base/finding.js";
+import { printable } from "../base/text.js";
+import { renderFinding } from "../report/findings.js";
+import { wrap } from "../report/style.js";
+import { withExamples } from "./command.js";
+import { COMMANDS } from "./commands.js";
+import { EXIT, type Io, styleOf } from "./io.js";
+
+/** Runs `lbs` with these arguments and returns its exit code. */
+export async function runLbs(args: readonly string[], io: Io): Promise<number> {
+  let exitCode: number = EXIT.fine;
+  try {
+    const program = createProgram(io);
+    for (const define of COMMANDS) define(program, io, (code) => (exitCode = code));
+    await program.parseAsync(args, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    return reportFailure(io, error);
+  }
+}
+
+function createProgram(io: Io): Command {
+  const { version } = JSON.parse(readFileSync(join(io.packageRoot, "package.json"), "utf8")) as { version: string };
+  const program = new Command("lbs")
+    .description("See where Hadoop jobs will run, which will hang and why, without a cluster.")
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureHelp({ helpWidth: 80 })
+    .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) });
+  return withExamples(program, "lbs init && lbs simulate workload.yaml");
+}
+
+function reportFailure(io: Io, error: unknown): number {
+  const style = styleOf(io, io.stderr);
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.misuse;
+  if (error instanceof InputError) {
+    for (const finding of error.findings) {
+      io.stderr.write(`${renderFinding(style, finding, error.sources.get(finding.span.file))}\n`);
+    }
+    return EXIT.misuse;
+  }
+  if (error instanceof UsageError) {
+    io.stderr.write(`${style.red(wrap(`error: ${printable(error.message)}`))}\n`);
+    if (error.help) io.stderr.write(`${wrap(`  help: ${printable(error.help)}`, "        ")}\n`);
+    return EXIT.misuse;
+  }
+  const detail = error instanceof Error ? (io.env.LBS_DEBUG ? error.stack : error.message) : String(error);
+  io.stderr.write(`internal error: ${detail}\nThis is a bug in hadoop-lbs. Set LBS_DEBUG=1 to see where.\n`);
+  return EXIT.bug;
+}

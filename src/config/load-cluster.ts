@@ -1,0 +1,76 @@
+import type { Finding, Report } from "../base/finding.js";
+import { defaultSetting, withValue } from "../base/setting.js";
+import type { Source } from "../base/source.js";
+import { parseAcl } from "../model/acl.js";
+import type { Cluster, Engine, Unmodelled } from "../model/cluster.js";
+import type { Labelling } from "../model/labelling.js";
+import { BASIC_RESOURCE_NAMES, MAP_SLOTS, REDUCE_SLOTS } from "../model/resources.js";
+import type { ReadContext } from "./context.js";
+import { type ConfigFiles, SourceSet } from "./files.js";
+import { readMaprLabelling, withLabels } from "./mapr/labelling.js";
+import { readScheduling } from "./read-scheduling.js";
+import { Properties } from "./xml/properties.js";
+import { readProperties } from "./xml/read-properties.js";
+
+export interface LoadOptions {
+  /** Overrides `cluster.yaml` and the site files. */
+  readonly scheduler?: string;
+}
+
+export interface LoadedCluster {
+  /** A best effort where a finding is `fatal`: fit for lint, and not for simulation. */
+  readonly cluster: Cluster;
+  readonly findings: readonly Finding[];
+  /** Every file that was read, by the path that spans carry. */
+  readonly sources: ReadonlyMap<string, Source>;
+  /** What the ResourceManager or the JobTracker reads. */
+  readonly site: Properties;
+  /** What a job starts from. */
+  readonly jobSite: Properties;
+  readonly files: ConfigFiles;
+}
+
+/** The one loader: every command sees a configuration directory through it. It reports problems and never throws. */
+export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): LoadedCluster {
+  const findings: Finding[] = [];
+  const report: Report = (finding) => findings.push(finding);
+  const sources = new SourceSet(files, report);
+  const [core = [], mapred = [], yarn = []] = ["core", "mapred", "yarn"].map((name) =>
+    readProperties(sources, `${name}-site.xml`, report),
+  );
+  const engine: Engine = yarn.length === 0 && mapred.some(({ name }) => name.includes("tracker")) ? "mrv1" : "yarn";
+  const site = new Properties([...core, ...(engine === "yarn" ? yarn : mapred)], report);
+  const jobSite = new Properties([...core, ...mapred, ...yarn], report);
+
+  const assumptions: string[] = [];
+  const unmodelled: Unmodelled[] = [];
+  const context: ReadContext = {
+    engine,
+    sources,
+    site,
+    report,
+    assume: (sentence) => assumptions.push(sentence),
+    notModelled: ({ property, span }, instead) => unmodelled.push({ property, span, instead }),
+  };
+  const usesPartitions = site.boolean("yarn.node-labels.enabled", false).value;
+  const labelling: Labelling = readMaprLabelling(context, "last") ?? { kind: usesPartitions ? "partitions" : "none" };
+  const nodes = withLabels([], labelling);
+  const resourceNames = [...BASIC_RESOURCE_NAMES, ...(engine === "mrv1" ? [MAP_SLOTS, REDUCE_SLOTS] : [])];
+  const override = options.scheduler === undefined ? undefined : defaultSetting("--scheduler", options.scheduler);
+  const scheduling = readScheduling({ ...context, nodes, partitions: [], labelling, resourceNames }, override);
+  const administrators = site.raw("yarn.admin.acl") ?? defaultSetting("yarn.admin.acl", "*");
+  const cluster: Cluster = {
+    engine,
+    nodes,
+    partitions: [],
+    labelling,
+    resourceNames,
+    scheduling,
+    groups: new Map(),
+    aclsEnabled: site.boolean("yarn.acl.enable", false),
+    administrators: withValue(administrators, parseAcl(administrators.value)),
+    assumptions,
+    unmodelled,
+  };
+  return { cluster, findings, sources: sources.sources, site, jobSite, files };
+}

@@ -1,0 +1,27 @@
+import { defaultSetting } from "../../base/setting.js";
+import { parseAcl } from "../../model/acl.js";
+import type { Queue } from "../../model/queue.js";
+import type { FifoScheduling } from "../../model/scheduling.js";
+import type { SchedulerReadContext } from "../context.js";
+import { readAllocationLimits } from "./allocation.js";
+
+export function readFifo(context: SchedulerReadContext): FifoScheduling {
+  const root = openQueue("root", "root", [openQueue("default", "root.default", [])]);
+  return { kind: "fifo", root, allocation: readAllocationLimits(context) };
+}
+
+function openQueue(name: string, path: string, children: readonly Queue[]): Queue {
+  const everyone = defaultSetting("acl", parseAcl("*"));
+  return {
+    name,
+    path,
+    children,
+    isLeaf: children.length === 0,
+    label: undefined,
+    labelPolicy: defaultSetting("label-policy", "AND"),
+    state: defaultSetting("state", "RUNNING"),
+    submitAcl: everyone,
+    adminAcl: everyone,
+    rules: undefined,
+  };
+}

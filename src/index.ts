@@ -1,0 +1,9 @@
+export { type Finding, InputError, type Severity } from "./base/finding.js";
+export type { Setting } from "./base/setting.js";
+export { Source, type Span } from "./base/source.js";
+export { type ConfigFiles, memoryFiles } from "./config/files.js";
+export { loadCluster, type LoadedCluster } from "./config/load-cluster.js";
+export type { Cluster } from "./model/cluster.js";
+export type { JobSpec } from "./model/job.js";
+export type { Refusal } from "./model/refusal.js";
+export type { JobResult, Reason } from "./sim/results.js";

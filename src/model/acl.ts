@@ -1,0 +1,24 @@
+export interface Acl {
+  readonly everyone: boolean;
+  readonly users: readonly string[];
+  readonly groups: readonly string[];
+}
+
+/** `user1,user2 group1,group2`. `*` is everyone and a lone space is nobody, so the text must not be trimmed. */
+export function parseAcl(text: string): Acl {
+  const space = text.indexOf(" ");
+  const parts = space < 0 ? [text, ""] : [text.slice(0, space), text.slice(space + 1)];
+  const [users = [], groups = []] = parts.map((part) =>
+    part
+      .trim()
+      .split(/\s*[,\n]\s*/)
+      .filter(Boolean),
+  );
+  return parts.some((part) => part.trim() === "*")
+    ? { everyone: true, users: [], groups: [] }
+    : { everyone: false, users, groups };
+}
+
+export function admits(acl: Acl, user: string, groups: readonly string[]): boolean {
+  return acl.everyone || acl.users.includes(user) || groups.some((group) => acl.groups.includes(group));
+}

@@ -1,0 +1,37 @@
+import type { Origin, Setting } from "../base/setting.js";
+import type { Acl } from "./acl.js";
+import type { Labelling } from "./labelling.js";
+import type { Node, Partition } from "./node.js";
+import type { Scheduling } from "./scheduling.js";
+
+export type Engine = "yarn" | "mrv1";
+
+/** A setting that bears on scheduling, and that our answers do not take into account. */
+export interface Unmodelled extends Origin {
+  /** What we do instead, where that is not simply to ignore it. */
+  readonly instead?: string;
+}
+
+export interface Cluster {
+  readonly engine: Engine;
+  /** In the declared order, which is also the order of their heartbeats. */
+  readonly nodes: readonly Node[];
+  /** The Apache partitions, without the default one. */
+  readonly partitions: readonly Partition[];
+  readonly labelling: Labelling;
+  /** What each place in a `Resources` counts. */
+  readonly resourceNames: readonly string[];
+  readonly scheduling: Scheduling;
+  readonly groups: ReadonlyMap<string, readonly string[]>;
+  readonly aclsEnabled: Setting<boolean>;
+  readonly administrators: Setting<Acl>;
+  /** What the files left open, and how it was settled. */
+  readonly assumptions: readonly string[];
+  readonly unmodelled: readonly Unmodelled[];
+}
+
+/** Primary group first. */
+export function groupsOf(cluster: Pick<Cluster, "groups">, user: string): readonly string[] {
+  const groups = cluster.groups.get(user);
+  return groups?.length ? groups : [user];
+}

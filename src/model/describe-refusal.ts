@@ -1,0 +1,67 @@
+import { formatMemory, plural } from "../base/units.js";
+import type { Overrun, Refusal } from "./refusal.js";
+import { BASIC_RESOURCE_NAMES, MEMORY, MILLI_DISKS, VCORES } from "./resources.js";
+
+export function formatAmount(resource: string, amount: number): string {
+  if (resource === BASIC_RESOURCE_NAMES[MEMORY]) return formatMemory(amount);
+  if (resource === BASIC_RESOURCE_NAMES[VCORES]) return plural(amount, "vcore");
+  if (resource === MILLI_DISKS) return plural(amount / 1000, "disk");
+  return `${amount} ${resource.replace(/-slots$/, amount === 1 ? " slot" : " slots")}`;
+}
+
+export function describeRefusal(why: Refusal): string {
+  switch (why.kind) {
+    case "no-nodes":
+      return why.partition === "" ? "there are no nodes that it may use" : `partition "${why.partition}" has no nodes`;
+    case "label-mismatch":
+      return `no node satisfies ${why.expression}${why.labelListEmpty ? ", because the label list is empty" : ""}`;
+    case "partition-access":
+      return `queue ${why.queue} may not use partition "${why.partition}"${cause(why)}`;
+    case "partition-capacity":
+      return `queue ${why.queue} has no capacity in ${partitionName(why.partition)}`;
+    case "am-limit": {
+      const owner = why.user === undefined ? "" : ` of user ${why.user}`;
+      return `ApplicationMasters${owner} in ${place(why)} hold ${overrun(why)}`;
+    }
+    case "user-limit":
+      return `user ${why.user} in ${place(why)} holds ${overrun(why)}`;
+    case "queue-maximum":
+      return `${place(why)} holds ${overrun(why)}`;
+    case "running-apps-limit": {
+      const owners = [why.user && `user ${why.user}`, why.queue && `queue ${why.queue}`].filter(Boolean);
+      return `${owners.join(" in ") || "the cluster"} has ${plural(why.count, "application")} and may have ${why.limit}`;
+    }
+    case "container-too-large": {
+      const ceiling =
+        why.than === "largest-node" ? "the largest node that it may use has" : "the maximum allocation is";
+      return `it asks for ${formatAmount(why.resource, why.asked)}, and ${ceiling} ${formatAmount(why.resource, why.limit)}`;
+    }
+    case "cluster-full":
+      return `there is no room on the ${plural(why.eligibleNodes, "node")} that it may use${cause(why)}`;
+    case "unknown-queue":
+      return `there is no queue "${why.queue}" that takes jobs${cause(why)}`;
+    case "queue-stopped":
+      return `queue ${why.queue} is stopped`;
+    case "acl":
+      return `user ${why.user} may not submit to queue ${why.queue}`;
+    case "placement":
+      return `the placement rules reject it${cause(why)}`;
+  }
+}
+
+function cause({ because }: { readonly because?: string }): string {
+  return because === undefined ? "" : `: ${because}`;
+}
+
+function partitionName(partition: string): string {
+  return partition === "" ? "the default partition" : `partition "${partition}"`;
+}
+
+function place({ queue, partition }: { readonly queue: string; readonly partition?: string }): string {
+  return `queue ${queue}${partition ? ` (partition "${partition}")` : ""}`;
+}
+
+function overrun({ resource, used, asked, limit }: Overrun): string {
+  const amount = (value: number): string => formatAmount(resource, value);
+  return `${amount(used)} against a limit of ${amount(limit)}, and it asks for ${amount(asked)} more`;
+}

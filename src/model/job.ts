@@ -1,0 +1,63 @@
+import type { Setting } from "../base/setting.js";
+import type { Span } from "../base/source.js";
+import type { Expression } from "../labels/expression.js";
+import type { Size } from "./resources.js";
+
+/** MapReduce's names for priorities, and the numbers that YARN gives them. */
+export const PRIORITIES = { VERY_LOW: 1, LOW: 2, NORMAL: 3, HIGH: 4, VERY_HIGH: 5 } as const;
+
+export type StageKind = "am" | "container" | "map" | "reduce";
+
+/** What a task really consumes: `cpu` in cores, `disk` and `network` as fractions of one node's bandwidth. */
+export interface Load {
+  readonly cpu: number;
+  readonly disk: number;
+  readonly network: number;
+}
+
+/** Where a job's input blocks lie, and what it costs a map to read one from afar. */
+export interface LocalitySpec {
+  readonly seed: number;
+  readonly replication: number;
+  /** A map's duration is multiplied by this when its block is elsewhere in the rack. */
+  readonly rackFactor: number;
+  readonly offRackFactor: number;
+}
+
+/** A number of like containers. */
+export interface StageSpec {
+  readonly kind: StageKind;
+  readonly count: number;
+  readonly size: Size;
+  /** `Infinity` for `forever`, and for an ApplicationMaster. */
+  readonly durationMs: number;
+  /** A duration for each task, where a trace gives them; `durationMs` is then their mean. */
+  readonly taskDurationsMs?: readonly number[];
+  /** The Apache partition asked for, if the job names one. */
+  readonly partition?: Setting<string>;
+  readonly use?: Load;
+  readonly locality?: LocalitySpec;
+}
+
+/** A job with every default resolved. Plain data: it is stored in snapshots and sent to worker threads. */
+export interface JobSpec {
+  readonly name: string;
+  readonly submitMs: number;
+  readonly user: string;
+  /** As the job wrote it; absent when it names none. */
+  readonly queue?: string;
+  /** Its MapR label expression. */
+  readonly label?: Setting<Expression>;
+  readonly priority?: number;
+  /** Counted from submission. */
+  readonly deadlineMs?: number;
+  /** Under YARN, the ApplicationMaster is first. Stages without tasks are left out. */
+  readonly stages: readonly StageSpec[];
+  /** The fraction of maps that must end before reduces may start. */
+  readonly slowStart: number;
+  /** The job's own configuration, for the keys that only some schedulers read. */
+  readonly conf: Readonly<Record<string, string>>;
+  readonly span?: Span;
+}
+
+export type JobStatus = "pending" | "rejected" | "waiting" | "running" | "finished" | "killed";

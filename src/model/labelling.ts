@@ -1,0 +1,57 @@
+import type { Setting } from "../base/setting.js";
+import type { Expression } from "../labels/expression.js";
+import type { LabelsFile } from "../labels/labels-file.js";
+import { applyPolicy, unknownLabels } from "../labels/policy.js";
+import type { QueueLabels } from "./queue.js";
+
+export interface MaprLabelling {
+  readonly kind: "mapr";
+  /** The path on the cluster's file system. */
+  readonly path: Setting<string>;
+  /** Absent when the configured file is missing. */
+  readonly file: LabelsFile | undefined;
+  readonly pollMs: Setting<number>;
+  readonly matching: "last" | "union";
+  /** YARN drops an expression that names a label which the file never mentions; to MRv1 that label is false. */
+  readonly dropsUnknownLabels: boolean;
+}
+
+export type Labelling = { readonly kind: "none" } | { readonly kind: "partitions" } | MaprLabelling;
+
+export interface IgnoredLabel {
+  readonly owner: "job" | "queue";
+  readonly label: Setting<Expression>;
+  /** The labels that the file never mentions; empty when the cause is that no labels file is configured. */
+  readonly unknown: readonly string[];
+}
+
+export interface EffectiveLabel {
+  /** What a node must satisfy; `undefined` admits every node. */
+  readonly expression: Expression | undefined;
+  readonly ignored: readonly IgnoredLabel[];
+}
+
+/** Combines a job's MapR label with its queue's. */
+export function effectiveLabel(
+  labelling: Labelling,
+  queue: QueueLabels,
+  jobLabel: Setting<Expression> | undefined,
+): EffectiveLabel {
+  const ignored: IgnoredLabel[] = [];
+  const honoured = (owner: "job" | "queue", label: Setting<Expression> | undefined): Expression | undefined => {
+    if (!label) return undefined;
+    const unknown = droppedLabels(labelling, label.value);
+    if (labelling.kind === "mapr" && unknown.length === 0) return label.value;
+    ignored.push({ owner, label, unknown });
+    return undefined;
+  };
+  const expression = applyPolicy(queue.labelPolicy.value, honoured("queue", queue.label), honoured("job", jobLabel));
+  return { expression, ignored };
+}
+
+function droppedLabels(labelling: Labelling, expression: Expression): string[] {
+  if (labelling.kind !== "mapr" || !labelling.dropsUnknownLabels) return [];
+  const known = labelling.file?.knownLabels;
+  // With an empty label list every labelled job waits instead.
+  return known && known.size > 0 ? unknownLabels(expression, known) : [];
+}

@@ -1,0 +1,25 @@
+import type { Span } from "../base/source.js";
+import type { Size } from "./resources.js";
+
+export const DEFAULT_RACK = "/default-rack";
+/** The partition of nodes that have no Apache label. */
+export const NO_PARTITION = "";
+
+export interface Node {
+  readonly host: string;
+  readonly ip?: string;
+  readonly rack: string;
+  readonly size: Size;
+  /** Its Apache node label. */
+  readonly partition: string;
+  /** Its MapR labels. */
+  readonly labels: readonly string[];
+  /** Where it is declared. */
+  readonly span?: Span;
+}
+
+export interface Partition {
+  readonly name: string;
+  readonly exclusive: boolean;
+  readonly span?: Span;
+}

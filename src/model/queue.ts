@@ -1,0 +1,47 @@
+import type { Setting } from "../base/setting.js";
+import type { Span } from "../base/source.js";
+import type { Expression } from "../labels/expression.js";
+import type { LabelPolicy } from "../labels/policy.js";
+import type { Acl } from "./acl.js";
+
+/** A queue's MapR label and policy, with inheritance resolved. */
+export interface QueueLabels {
+  readonly label: Setting<Expression> | undefined;
+  readonly labelPolicy: Setting<LabelPolicy>;
+}
+
+/** One queue of the tree that every scheduler's files load into. `Rules` is what only that scheduler knows. */
+export interface Queue<Rules = unknown> extends QueueLabels {
+  readonly name: string;
+  /** Starts with `root`, under MRv1 too. */
+  readonly path: string;
+  /** Where it is declared; absent for a built-in queue and for one made at submission. */
+  readonly span?: Span;
+  readonly children: readonly Queue<Rules>[];
+  /** Takes jobs. A queue without children may still be a parent, of queues made at submission. */
+  readonly isLeaf: boolean;
+  readonly state: Setting<"RUNNING" | "STOPPED">;
+  /** Its own lists; whether an ancestor's list also admits a user is the scheduler's rule. */
+  readonly submitAcl: Setting<Acl>;
+  readonly adminAcl: Setting<Acl>;
+  readonly rules: Rules;
+}
+
+/** The queue and all below it, each parent before its children. */
+export function allQueues<Rules>(root: Queue<Rules>): Queue<Rules>[] {
+  const queues: Queue<Rules>[] = [];
+  const visit = (queue: Queue<Rules>): void => {
+    queues.push(queue);
+    queue.children.forEach(visit);
+  };
+  visit(root);
+  return queues;
+}
+
+/** Finds a queue by its full path, by its path without `root.`, or by a last name that only one queue has. */
+export function findQueue<Rules>(root: Queue<Rules>, name: string): Queue<Rules> | undefined {
+  const queues = allQueues(root);
+  const byPath = queues.find(({ path }) => path === name) ?? queues.find(({ path }) => path === `root.${name}`);
+  const byName = queues.filter((queue) => queue.name === name);
+  return byPath ?? (byName.length === 1 ? byName[0] : undefined);
+}

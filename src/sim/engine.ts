@@ -1,0 +1,234 @@
+import { type Expression, formatExpression, satisfies } from "../labels/expression.js";
+import type { Cluster } from "../model/cluster.js";
+import { effectiveLabel } from "../model/labelling.js";
+import type { Queue } from "../model/queue.js";
+import { addTo, noResources } from "../model/resources.js";
+import type { Scheduler, SchedulerContext, SchedulerFactory } from "../scheduler/scheduler.js";
+import { Endings } from "./endings.js";
+import type { SimContainer, SimJob, SimStage } from "./job.js";
+import { buildNodes, type SimGroup, type SimNode } from "./nodes.js";
+import type { ContainerEnd, Observer } from "./observer.js";
+import { loadOf, slowdownOf } from "./overload.js";
+
+/** What outlasts a change of configuration. */
+export interface EngineHost {
+  readonly nowMs: number;
+  readonly observers: readonly Observer[];
+  nextContainerId(): number;
+  /** A container of the job has started or ended. */
+  notify(job: SimJob): void;
+  containerLost(container: SimContainer): void;
+  kill(job: SimJob, why: string): void;
+}
+
+/** One configuration at work: its nodes, its scheduler, and the containers that they run. */
+export class Engine implements SchedulerContext {
+  readonly cluster: Cluster;
+  readonly nodes: readonly SimNode[];
+  readonly groups: readonly SimGroup[];
+  readonly total: number[];
+  readonly scheduler: Scheduler;
+  readonly endings: Endings;
+  /** Rises with every change that could alter a scheduler's decision. */
+  version = 0;
+  private readonly host: EngineHost;
+  /** 1 for each node that is not known to be full. */
+  private readonly open: Uint8Array;
+  private readonly eligibility = new Map<string, Uint8Array>();
+  private idleAtVersion = -1;
+
+  constructor(cluster: Cluster, host: EngineHost, createScheduler: SchedulerFactory) {
+    this.cluster = cluster;
+    this.host = host;
+    ({ nodes: this.nodes, groups: this.groups } = buildNodes(cluster));
+    this.total = noResources(cluster.resourceNames.length);
+    for (const group of this.groups) addTo(this.total, group.total, group.nodes.length);
+    this.open = new Uint8Array(this.nodes.length).fill(1);
+    this.scheduler = createScheduler(this);
+    this.endings = new Endings(this.scheduler.heartbeatMs);
+  }
+
+  get nowMs(): number {
+    return this.host.nowMs;
+  }
+
+  /** Puts a job in a queue, which settles the nodes that it may use. */
+  enter(job: SimJob, queue: Queue): void {
+    job.queue = queue;
+    job.label = effectiveLabel(this.cluster.labelling, queue, job.spec.label);
+    job.eligibleGroups = job.label.expression && this.groupsSatisfying(job.label.expression);
+    this.version++;
+  }
+
+  setDemand(stage: SimStage, pending: number): void {
+    const change = pending - stage.pending;
+    if (change === 0) return;
+    stage.pending = pending;
+    this.version++;
+    this.scheduler.demandChanged(stage, change);
+  }
+
+  start(stage: SimStage, node: SimNode): SimContainer {
+    const { job, spec, size } = stage;
+    if (stage.pending <= 0) throw new Error(`the scheduler started a container that ${job.spec.name} did not ask for`);
+    if (!job.mayUse(node.group))
+      throw new Error(`the scheduler put ${job.spec.name} on ${node.node.host}, against its label`);
+    const { nowMs } = this.host;
+    let distanceFactor = 1;
+    if (spec.locality) {
+      const locality = stage.localityOn(node);
+      job.mapLocality[locality]++;
+      if (locality !== "node")
+        distanceFactor = locality === "rack" ? spec.locality.rackFactor : spec.locality.offRackFactor;
+    }
+    const task = stage.waiting.take(node.node);
+    const container: SimContainer = {
+      id: this.host.nextContainerId(),
+      stage,
+      node,
+      size,
+      startMs: nowMs,
+      task,
+      endMs: Infinity,
+    };
+    stage.pending--;
+    stage.running++;
+    job.started++;
+    job.startMs ??= nowMs;
+    job.status = "running";
+    job.containers.add(container);
+    addTo(job.used, size);
+    if (stage !== job.master) job.hosts.add(node.node.host);
+    node.containers.push(container);
+    addTo(node.free, size, -1);
+    if (spec.use) this.updateLoad(node);
+    if (spec.kind === "reduce" && job.unfinished("map") > 0) job.reducesAwaitMaps = true;
+    else this.beginWork(container, distanceFactor);
+    this.version++;
+    this.host.notify(job);
+    for (const observer of this.host.observers) observer.containerStarted?.(container, nowMs);
+    return container;
+  }
+
+  /** Takes over a container that started under an earlier configuration. */
+  adopt(container: SimContainer, node: SimNode): void {
+    container.node = node;
+    node.containers.push(container);
+    addTo(node.free, container.size, -1);
+    this.endings.add(container);
+    if (!container.stage.spec.use) return;
+    node.load = loadOf(node.containers);
+    node.slowdown = slowdownOf(node);
+  }
+
+  /** Starts the clock of a container's task. */
+  beginWork(container: SimContainer, distanceFactor = 1): void {
+    const { durationMs, taskDurationsMs } = container.stage.spec;
+    const workMs = taskDurationsMs?.[container.task] ?? durationMs;
+    this.endIn(container, workMs * distanceFactor * container.node.slowdown);
+  }
+
+  /** The container's node reports its end at the first heartbeat after this delay. */
+  endIn(container: SimContainer, delayMs: number): void {
+    container.endMs = this.host.nowMs + Math.max(1, Math.round(delayMs));
+    this.endings.add(container);
+  }
+
+  end(container: SimContainer, how: ContainerEnd): void {
+    const { stage, node, size } = container;
+    if (!stage.job.containers.has(container)) return;
+    node.containers.splice(node.containers.indexOf(container), 1);
+    addTo(node.free, size);
+    this.open[node.index] = 1;
+    if (stage.spec.use) this.updateLoad(node);
+    this.account(container, how);
+    this.scheduler.containerEnded(container);
+  }
+
+  /** The job's side of a container's end. */
+  account(container: SimContainer, how: ContainerEnd): void {
+    const { stage } = container;
+    const { nowMs } = this.host;
+    stage.job.containers.delete(container);
+    addTo(stage.job.used, container.size, -1);
+    stage.running--;
+    if (how === "completed") {
+      stage.done++;
+      stage.doneMs += nowMs - container.startMs;
+    } else stage.waiting.putBack(container.task);
+    container.endMs = Infinity;
+    this.version++;
+    this.host.notify(stage.job);
+    for (const observer of this.host.observers) observer.containerEnded?.(container, how, nowMs);
+  }
+
+  preempt(container: SimContainer): void {
+    if (!container.stage.job.containers.has(container)) return;
+    container.stage.job.preempted++;
+    this.end(container, "preempted");
+    this.host.containerLost(container);
+  }
+
+  kill(job: SimJob, why: string): void {
+    this.host.kill(job, why);
+  }
+
+  wakeNodes(): void {
+    this.open.fill(1);
+  }
+
+  /** Visits, in order, the nodes on which something ends or could start. `afterNode` follows one where something ended. */
+  heartbeatNodes(afterNode: () => void): void {
+    const { nodes, open, scheduler } = this;
+    const due = this.endings.takeDueNodes(this.host.nowMs);
+    let dueAt = 0;
+    for (let index = 0; ; index++) {
+      const nextDue = due[dueAt] ?? nodes.length;
+      if (this.idleAtVersion === this.version) index = nextDue;
+      while (index < nextDue && open[index] === 0) index++;
+      const node = nodes[index];
+      if (!node) return;
+      const isDue = index === nextDue;
+      if (isDue) {
+        while (due[dueAt] === index) dueAt++;
+        this.endDueContainers(node);
+      }
+      if (node.group.idleAtVersion !== this.version) {
+        const outcome = scheduler.heartbeat(node);
+        if (outcome === "busy") this.version++;
+        else if (outcome === "node-full") open[index] = 0;
+        else if (outcome === "group-idle") node.group.idleAtVersion = this.version;
+        else if (outcome === "cluster-idle") this.idleAtVersion = this.version;
+      }
+      if (isDue) afterNode();
+    }
+  }
+
+  private endDueContainers({ containers }: SimNode): void {
+    const { nowMs } = this.host;
+    for (let index = 0; index < containers.length;) {
+      const container = containers[index]!;
+      if (container.endMs <= nowMs) this.end(container, "completed");
+      else index++;
+    }
+  }
+
+  private updateLoad(node: SimNode): void {
+    const before = node.slowdown;
+    node.load = loadOf(node.containers);
+    node.slowdown = slowdownOf(node);
+    if (node.slowdown === before) return;
+    for (const container of node.containers) {
+      const remainingMs = container.endMs - this.host.nowMs;
+      if (remainingMs > 0) this.endIn(container, (remainingMs * node.slowdown) / before);
+    }
+  }
+
+  private groupsSatisfying(expression: Expression): Uint8Array {
+    const key = formatExpression(expression);
+    const eligible =
+      this.eligibility.get(key) ?? Uint8Array.from(this.groups, (group) => Number(satisfies(group.labels, expression)));
+    this.eligibility.set(key, eligible);
+    return eligible;
+  }
+}

@@ -1,0 +1,99 @@
+import type { Refusal } from "../model/refusal.js";
+import { noResources } from "../model/resources.js";
+import { isRefusal } from "../scheduler/scheduler.js";
+import { reducesBlockMaps, wantedContainers } from "./demand.js";
+import type { Engine } from "./engine.js";
+import type { SimJob, SimStage } from "./job.js";
+import { BlockStorage, BlockTasks } from "./tasks.js";
+
+const storages = new WeakMap<Engine, BlockStorage>();
+
+/** Hands a new job to the scheduler, which takes it or rejects it. */
+export function admit(engine: Engine, job: SimJob): void {
+  job.acceptedMs = engine.nowMs;
+  job.used = noResources(engine.total.length);
+  const queue = engine.scheduler.place(job.spec);
+  if (isRefusal(queue)) return reject(engine, job, queue);
+  engine.enter(job, queue);
+  // A JobTracker sees the whole job at submission; YARN sees only the ApplicationMaster.
+  for (const stage of job.master ? [job.master] : job.stages) {
+    const refusal = requestGrant(engine, stage);
+    if (refusal) return reject(engine, job, refusal);
+  }
+  job.status = "waiting";
+  for (const stage of job.stages) placeBlocks(engine, stage);
+  engine.scheduler.add(job);
+  if (job.master) engine.setDemand(job.master, 1);
+}
+
+/** A job acts on what has happened since its last heartbeat: it asks for what it lacks, or it ends. */
+export function heartbeatJob(engine: Engine, job: SimJob): void {
+  if (!job.isLive || job.master?.running === 0) return;
+  if (job.stages.every((stage) => stage === job.master || stage.isComplete)) return finish(engine, job, "finished");
+  for (const stage of job.stages) {
+    if (stage === job.master) continue;
+    const wanted = wantedContainers(stage);
+    job.refusal = wanted > 0 ? requestGrant(engine, stage) : undefined;
+    if (job.refusal) return finish(engine, job, "killed");
+    engine.setDemand(stage, wanted);
+  }
+  if (job.reducesAwaitMaps && job.unfinished("map") === 0) {
+    for (const container of job.containers) {
+      if (container.stage.spec.kind === "reduce" && container.endMs === Infinity) engine.beginWork(container);
+    }
+    job.reducesAwaitMaps = false;
+  } else if (reducesBlockMaps(job)) {
+    engine.end(
+      [...job.containers].findLast(({ stage }) => stage.spec.kind === "reduce")!,
+      "released",
+    );
+  }
+}
+
+/** A job whose ApplicationMaster is gone loses its tasks and waits for a new one. What was done stays done. */
+export function restart(engine: Engine, job: SimJob): void {
+  withdraw(engine, job);
+  engine.scheduler.remove(job);
+  engine.scheduler.add(job);
+  engine.setDemand(job.master!, 1);
+}
+
+/** Gives up the job's demands and containers, but for those of the `spared` stage. */
+export function withdraw(engine: Engine, job: SimJob, spared?: SimStage): void {
+  for (const stage of job.stages) engine.setDemand(stage, 0);
+  for (const container of job.containers) if (container.stage !== spared) engine.end(container, "released");
+}
+
+/** The scheduler's check of a stage's request, made once. */
+export function requestGrant(engine: Engine, stage: SimStage): Refusal | undefined {
+  if (stage.granted) return undefined;
+  const grant = engine.scheduler.grant(stage.job, stage.spec);
+  if (isRefusal(grant)) return grant;
+  stage.size = grant.size;
+  stage.partition = grant.partition;
+  stage.granted = true;
+  return undefined;
+}
+
+/** The ApplicationMaster exits by itself, so its room is free only at its node's next heartbeat. */
+function finish(engine: Engine, job: SimJob, status: "finished" | "killed"): void {
+  job.status = status;
+  job.endMs = engine.nowMs;
+  withdraw(engine, job, job.master);
+  for (const master of job.containers) engine.endIn(master, 0);
+}
+
+function reject(engine: Engine, job: SimJob, refusal: Refusal): void {
+  job.status = "rejected";
+  job.endMs = engine.nowMs;
+  job.refusal = refusal;
+  job.queuePath = undefined;
+}
+
+function placeBlocks(engine: Engine, stage: SimStage): void {
+  const { locality, count } = stage.spec;
+  if (!locality) return;
+  const storage = storages.get(engine) ?? new BlockStorage(engine.cluster.nodes);
+  storages.set(engine, storage);
+  stage.waiting = new BlockTasks(count, locality, storage, stage.job.sequence);
+}

@@ -1,0 +1,63 @@
+import { compareText } from "../base/text.js";
+import { describeRefusal } from "../model/describe-refusal.js";
+import type { JobStatus } from "../model/job.js";
+import type { Refusal, RefusalKind } from "../model/refusal.js";
+import type { Locality } from "../scheduler/state.js";
+import type { SimJob } from "./job.js";
+import { reasonFor } from "./reason.js";
+import type { Simulation } from "./simulation.js";
+
+export interface Reason {
+  readonly kind: RefusalKind;
+  readonly message: string;
+  /** The setting that is the cause; without `file` and `line` it is at its default. */
+  readonly property?: string;
+  readonly file?: string;
+  readonly line?: number;
+}
+
+export interface JobResult {
+  readonly name: string;
+  readonly user: string;
+  readonly queue: string | null;
+  readonly state: JobStatus;
+  readonly submitMs: number;
+  /** When its first container started. */
+  readonly startMs: number | null;
+  readonly finishMs: number | null;
+  /** The containers that it holds, its ApplicationMaster included. */
+  readonly running: number;
+  readonly preempted: number;
+  /** Where its tasks ran. */
+  readonly hosts: readonly string[];
+  readonly reason?: Reason;
+  /** Why it was killed, when no refusal was the cause. */
+  readonly killedBecause?: string;
+  /** Where its maps ran, when the workload asks for locality. */
+  readonly locality?: Readonly<Record<Locality, number>>;
+}
+
+export function toReason(refusal: Refusal): Reason {
+  const { kind, setting } = refusal;
+  const place = setting?.span && { file: setting.span.file, line: setting.span.line };
+  return { kind, message: describeRefusal(refusal), ...(setting && { property: setting.property }), ...place };
+}
+
+export function jobResult(simulation: Simulation, job: SimJob): JobResult {
+  const refusal = reasonFor(simulation.engine, job);
+  return {
+    name: job.spec.name,
+    user: job.spec.user,
+    queue: job.queuePath ?? null,
+    state: job.status,
+    submitMs: job.spec.submitMs,
+    startMs: job.startMs ?? null,
+    finishMs: job.status === "finished" ? job.endMs! : null,
+    running: job.isLive ? job.containers.size : 0,
+    preempted: job.preempted,
+    hosts: [...job.hosts].sort(compareText),
+    ...(refusal && { reason: toReason(refusal) }),
+    ...(job.killedBecause !== undefined && { killedBecause: job.killedBecause }),
+    ...(job.spec.stages.some((stage) => stage.locality) && { locality: { ...job.mapLocality } }),
+  };
+}

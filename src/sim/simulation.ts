@@ -1,0 +1,249 @@
+import { Heap } from "../base/heap.js";
+import type { Cluster } from "../model/cluster.js";
+import type { JobSpec } from "../model/job.js";
+import { createScheduler } from "../scheduler/create-scheduler.js";
+import type { SchedulerFactory } from "../scheduler/scheduler.js";
+import { Engine, type EngineHost } from "./engine.js";
+import { type SimContainer, SimJob } from "./job.js";
+import { admit, heartbeatJob, restart, withdraw } from "./life-cycle.js";
+import type { Observer } from "./observer.js";
+import { indexHosts, takeOver } from "./take-over.js";
+
+export interface SimulationOptions {
+  /** Replaces the scheduler that the cluster's files choose. */
+  readonly scheduler?: SchedulerFactory;
+  readonly observers?: readonly Observer[];
+}
+
+/**
+ * Why a run returned: its time came; its condition held; nothing more can happen; or the scheduler keeps busy, as when
+ * it preempts in a circle, while no task ever ends.
+ */
+export type RunEnd = "time" | "condition" | "settled" | "livelock";
+
+/** How long beyond its longest task a cluster may stay busy without finishing one before it counts as a livelock. */
+const LIVELOCK_MS = 3_600_000;
+
+/** A cluster in virtual time. */
+export class Simulation implements EngineHost {
+  /** Every job, in the order that they were given. */
+  readonly jobs: SimJob[] = [];
+  /** The jobs that the scheduler knows, in order of submission. */
+  readonly active = new Set<SimJob>();
+  readonly observers: Observer[];
+  engine: Engine;
+  nowMs = 0;
+  /** The time of the last round of heartbeats that was played or skipped. */
+  playedMs = -1;
+  submitted = 0;
+  containersStarted = 0;
+  private readonly createScheduler: SchedulerFactory;
+  private readonly future = new Heap<{ job: SimJob; order: number }>(
+    (a, b) => a.job.spec.submitMs - b.job.spec.submitMs || a.order - b.order,
+  );
+  private due: SimJob[] = [];
+  private readonly masterless = new Set<SimJob>();
+  private readonly leaving = new Set<SimJob>();
+  private playedVersion = -1;
+  private progressMs = 0;
+  private longestTaskMs = 0;
+
+  constructor(cluster: Cluster, options: SimulationOptions = {}) {
+    this.observers = [...(options.observers ?? [])];
+    this.createScheduler = options.scheduler ?? createScheduler;
+    this.engine = new Engine(cluster, this, this.createScheduler);
+  }
+
+  get cluster(): Cluster {
+    return this.engine.cluster;
+  }
+
+  /** Submits a job when its time comes. */
+  schedule(spec: JobSpec): SimJob {
+    const job = new SimJob(spec);
+    this.future.push({ job, order: this.jobs.push(job) });
+    return job;
+  }
+
+  /** Submits a job at once, between two rounds of heartbeats. */
+  submit(spec: JobSpec): SimJob {
+    const job = new SimJob({ ...spec, submitMs: this.nowMs });
+    this.jobs.push(job);
+    this.accept(job);
+    return job;
+  }
+
+  /**
+   * Plays every round of heartbeats up to and including `untilMs`, or until `condition` holds after one. The clock
+   * stops at the last round played; see `advanceTo`.
+   */
+  run(untilMs = Infinity, condition?: () => boolean): RunEnd {
+    this.progressMs = this.nowMs;
+    for (;;) {
+      if (condition?.()) return "condition";
+      const roundMs = this.nextRoundMs();
+      if (roundMs === Infinity) return "settled";
+      if (roundMs > untilMs) return "time";
+      if (untilMs === Infinity && this.isLivelocked()) return "livelock";
+      this.playRound(roundMs);
+    }
+  }
+
+  /** Runs to a time and sets the clock to it. With `before`, a round that falls on that very time is still to come. */
+  advanceTo(timeMs: number, { before = false } = {}): void {
+    const lastMs = before ? timeMs - 1 : timeMs;
+    this.run(lastMs);
+    this.playedMs = Math.max(this.playedMs, lastMs);
+    this.nowMs = Math.max(this.nowMs, timeMs);
+  }
+
+  kill(job: SimJob, why: string): void {
+    if (!job.isLive && job.status !== "pending") return;
+    job.status = "killed";
+    job.killedBecause = why;
+    job.endMs = this.nowMs;
+    if (!this.active.has(job)) return;
+    withdraw(this.engine, job);
+    this.dismiss(job);
+  }
+
+  /** Returns why not, if the scheduler refuses. */
+  move(job: SimJob, queueName: string): string | undefined {
+    const { scheduler } = this.engine;
+    const target = scheduler.moveTarget?.(job, queueName) ?? "this scheduler cannot move a job between queues";
+    if (typeof target === "string") return target;
+    scheduler.remove(job);
+    this.engine.enter(job, target);
+    scheduler.add(job);
+    return undefined;
+  }
+
+  setPriority(job: SimJob, priority: number): void {
+    job.priority = priority;
+    this.reconfigure(this.cluster);
+  }
+
+  /** Carries on under other labels, queues or nodes. Running tasks stay where they are. */
+  reconfigure(cluster: Cluster): void {
+    const { scheduler, cluster: former } = this.engine;
+    const saved = former.scheduling.kind === cluster.scheduling.kind ? scheduler.save?.() : undefined;
+    this.engine = new Engine(cluster, this, this.createScheduler);
+    this.takeOverJobs(former.resourceNames, saved);
+  }
+
+  /** Gives the `active` jobs to a new engine, which has none yet. */
+  takeOverJobs(formerResourceNames: readonly string[], savedByScheduler: unknown): void {
+    const { engine } = this;
+    const hosts = indexHosts(engine);
+    for (const job of this.active) {
+      const queue = engine.scheduler.locate(job.queuePath!);
+      if (!queue && job.isLive) {
+        job.status = "killed";
+        job.killedBecause = `its queue ${job.queuePath} no longer exists`;
+        job.endMs = this.nowMs;
+      }
+      takeOver(engine, job, formerResourceNames, queue ? hosts : new Map());
+      if (!queue) {
+        this.active.delete(job);
+        continue;
+      }
+      engine.enter(job, queue);
+      engine.scheduler.add(job);
+      this.watch(job);
+      if (job.master && job.master.running + job.master.pending === 0) this.masterless.add(job);
+    }
+    if (savedByScheduler !== undefined) engine.scheduler.restore?.(savedByScheduler);
+    this.playedVersion = -1;
+    this.tidyJobs();
+  }
+
+  nextContainerId(): number {
+    return ++this.containersStarted;
+  }
+
+  notify(job: SimJob): void {
+    if (!job.isLive) this.leaving.add(job);
+    else if (!job.isDue) {
+      job.isDue = true;
+      this.due.push(job);
+    }
+  }
+
+  containerLost({ stage }: SimContainer): void {
+    if (stage === stage.job.master) this.masterless.add(stage.job);
+  }
+
+  private accept(job: SimJob): void {
+    job.sequence = ++this.submitted;
+    admit(this.engine, job);
+    if (!job.isLive) return;
+    this.active.add(job);
+    this.watch(job);
+    // Without an ApplicationMaster to wait for, its tasks are wanted at once.
+    if (!job.master) heartbeatJob(this.engine, job);
+  }
+
+  private watch(job: SimJob): void {
+    this.notify(job);
+    for (const { durationMs } of job.spec.stages) {
+      if (durationMs < Infinity) this.longestTaskMs = Math.max(this.longestTaskMs, durationMs);
+    }
+  }
+
+  private nextRoundMs(): number {
+    const { scheduler, endings, version } = this.engine;
+    const { heartbeatMs } = scheduler;
+    const isUnsettled = version !== this.playedVersion || this.due.length > 0;
+    const nextSubmitMs = this.future.peek()?.job.spec.submitMs ?? Infinity;
+    const wakeMs = isUnsettled ? 0 : Math.min(nextSubmitMs, endings.nextMs, scheduler.nextTickMs?.() ?? Infinity);
+    return Math.ceil(Math.max(wakeMs, this.playedMs + 1) / heartbeatMs) * heartbeatMs;
+  }
+
+  private playRound(roundMs: number): void {
+    const { engine } = this;
+    this.nowMs = this.playedMs = roundMs;
+    this.playedVersion = engine.version;
+    while ((this.future.peek()?.job.spec.submitMs ?? Infinity) <= roundMs) {
+      const { job } = this.future.pop()!;
+      if (job.status === "pending") this.accept(job);
+      this.progressMs = roundMs;
+    }
+    if (engine.scheduler.tick?.()) engine.version++;
+    this.tidyJobs();
+    if (engine.endings.nextMs <= roundMs) this.progressMs = roundMs;
+    engine.heartbeatNodes(() => this.tidyJobs());
+    this.tidyJobs();
+
+    const due = this.due.sort((a, b) => a.sequence - b.sequence);
+    this.due = [];
+    for (const job of due) {
+      job.isDue = false;
+      heartbeatJob(engine, job);
+      if (!job.isLive) this.leaving.add(job);
+    }
+    this.tidyJobs();
+    for (const observer of this.observers) observer.roundEnded?.(roundMs);
+  }
+
+  /** What must wait until the scheduler is out of its own call: restarting jobs, and removing ended ones. */
+  private tidyJobs(): void {
+    if (this.masterless.size === 0 && this.leaving.size === 0) return;
+    for (const job of this.masterless) if (job.isLive) restart(this.engine, job);
+    this.masterless.clear();
+    for (const job of this.leaving) if (job.containers.size === 0) this.dismiss(job);
+    this.leaving.clear();
+  }
+
+  private dismiss(job: SimJob): void {
+    if (!this.active.delete(job)) return;
+    this.engine.scheduler.remove(job);
+    this.engine.version++;
+  }
+
+  private isLivelocked(): boolean {
+    if (this.future.size > 0 || this.nowMs - this.progressMs <= this.longestTaskMs + LIVELOCK_MS) return false;
+    // A task that has run this long is merely slow; in a livelock every task is young.
+    const oldMs = this.nowMs - this.longestTaskMs;
+    return !this.engine.nodes.some(({ containers }) => containers.some((c) => c.endMs < Infinity && c.startMs < oldMs));
+  }
+}

@@ -1,0 +1,104 @@
+import { Random } from "../base/random.js";
+import type { LocalitySpec } from "../model/job.js";
+import type { Node } from "../model/node.js";
+import type { Locality } from "../scheduler/state.js";
+
+/** The tasks of one stage that have yet to start, by number. */
+export interface WaitingTasks {
+  localityOn(node: Node): Locality;
+  /** Removes the task that suits the node best. */
+  take(node: Node): number;
+  putBack(task: number): void;
+}
+
+/** Tasks that run equally well anywhere. */
+export class UnplacedTasks implements WaitingTasks {
+  private next = 0;
+  private readonly returned: number[] = [];
+
+  localityOn(): Locality {
+    return "node";
+  }
+
+  take(): number {
+    return this.returned.pop() ?? this.next++;
+  }
+
+  putBack(task: number): void {
+    this.returned.push(task);
+  }
+}
+
+/** Maps that each read one block, whose replicas lie as HDFS lays them: one anywhere, the rest on one other rack. */
+export class BlockTasks implements WaitingTasks {
+  private readonly replicas: Node[][] = [];
+  private readonly taken: Uint8Array;
+  private readonly byHost = new Map<string, number[]>();
+  private readonly byRack = new Map<string, number[]>();
+  private readonly anywhere: number[] = [];
+
+  constructor(count: number, spec: LocalitySpec, storage: BlockStorage, jobSequence: number) {
+    const random = new Random(spec.seed + Math.imul(jobSequence, 0x9e3779b1));
+    this.taken = new Uint8Array(count);
+    for (let task = 0; task < count; task++) {
+      this.replicas.push(storage.place(spec.replication, random));
+      this.putBack(task);
+    }
+  }
+
+  localityOn({ host, rack }: Node): Locality {
+    if (this.hasWaiting(this.byHost.get(host))) return "node";
+    return this.hasWaiting(this.byRack.get(rack)) ? "rack" : "off-rack";
+  }
+
+  take({ host, rack }: Node): number {
+    const lists = [this.byHost.get(host), this.byRack.get(rack), this.anywhere];
+    const task = lists.find((list) => this.hasWaiting(list))!.pop()!;
+    this.taken[task] = 1;
+    return task;
+  }
+
+  putBack(task: number): void {
+    this.taken[task] = 0;
+    this.anywhere.push(task);
+    for (const { host, rack } of this.replicas[task]!) {
+      listOf(this.byHost, host).push(task);
+      listOf(this.byRack, rack).push(task);
+    }
+  }
+
+  /** A task that is taken through one list stays in the others until it reaches their end. */
+  private hasWaiting(list: number[] | undefined): boolean {
+    while (list?.length && this.taken[list.at(-1)!]) list.pop();
+    return Boolean(list?.length);
+  }
+}
+
+/** The nodes that hold blocks. */
+export class BlockStorage {
+  private readonly nodes: readonly Node[];
+  private readonly racks = new Map<string, Node[]>();
+
+  constructor(nodes: readonly Node[]) {
+    this.nodes = nodes;
+    for (const node of nodes) listOf(this.racks, node.rack).push(node);
+  }
+
+  place(replication: number, random: Random): Node[] {
+    if (this.nodes.length === 0) return [];
+    const first = random.pick(this.nodes);
+    let second = random.pick(this.nodes);
+    while (this.racks.size > 1 && second.rack === first.rack) second = random.pick(this.nodes);
+    const rack = this.racks.get(second.rack)!;
+    const replicas = new Set([first]);
+    const most = Math.min(replication, rack.length + (second.rack === first.rack ? 0 : 1));
+    while (replicas.size < most) replicas.add(random.pick(rack));
+    return [...replicas];
+  }
+}
+
+function listOf<T>(lists: Map<string, T[]>, key: string): T[] {
+  const list = lists.get(key) ?? [];
+  lists.set(key, list);
+  return list;
+}

@@ -1,0 +1,70 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { packageRoot } from "../support/paths.js";
+
+/** A ratio of two times, and the bound that it should keep. */
+export interface Measurement {
+  what: string;
+  value: number;
+  atMost?: number;
+  atLeast?: number;
+  /** The times behind the ratio. */
+  detail: string;
+}
+
+export interface Benchmark {
+  name: string;
+  run(): Iterable<Measurement>;
+}
+
+export const LBS = join(packageRoot, "bin", "lbs.js");
+
+/** The wall time of one whole Node.js process. */
+export function timeNodeMs(args: string[], { cwd = packageRoot, exitCodes = [0] } = {}) {
+  const started = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, args, {
+    cwd,
+    stdio: ["ignore", "ignore", "pipe"],
+    maxBuffer: 2 ** 28,
+  });
+  if (status === null || !exitCodes.includes(status))
+    throw new Error(`node ${args.join(" ")} exited ${status}:\n${stderr}`);
+  return performance.now() - started;
+}
+
+export function median(values: number[]) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1]!;
+}
+
+/** Times `lbs` and `node -e 0` in turn, so that a busy machine slows both. */
+export function againstBareNode(
+  what: string,
+  args: string[],
+  atMost: number,
+  options: Parameters<typeof timeNodeMs>[1],
+): Measurement {
+  const pairs = Array.from(
+    { length: 15 },
+    () => [timeNodeMs(["-e", "0"]), timeNodeMs([LBS, ...args], options)] as const,
+  );
+  const bareMs = median(pairs.map(([bare]) => bare));
+  const lbsMs = median(pairs.map(([, lbs]) => lbs));
+  return {
+    what,
+    value: lbsMs / bareMs,
+    atMost,
+    detail: `${lbsMs.toFixed(0)} ms against ${bareMs.toFixed(0)} ms for node -e 0`,
+  };
+}
+
+export function inDirectory<T>(files: Record<string, string>, use: (directory: string) => T) {
+  const directory = mkdtempSync(join(tmpdir(), "lbs-bench-"));
+  try {
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(directory, name), content);
+    return use(directory);
+  } finally {
+    rmSync(directory, { recursive: true, force: true });
+  }
+}

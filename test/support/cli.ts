@@ -1,0 +1,45 @@
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { runLbs } from "../../src/cli/run.js";
+import { fixturePath, packageRoot } from "./paths.js";
+
+/** A directory that is removed when the test ends. */
+export function scratch() {
+  const directory = mkdtempSync(join(tmpdir(), "lbs-test-"));
+  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
+  return directory;
+}
+
+/** A configuration directory, perhaps a copy of a fixture, and `lbs` run in it, in this process, with its own state. */
+export function workspace({ fixture = "", files = {} as Record<string, string | Uint8Array> } = {}) {
+  const root = scratch();
+  const cwd = join(root, "conf");
+  const env: Record<string, string> = { LBS_STATE_DIR: join(root, "state"), USER: "user" };
+  mkdirSync(cwd);
+  if (fixture) cpSync(fixturePath(fixture), cwd, { recursive: true });
+
+  function write(name: string, content: string | Uint8Array) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), content);
+  }
+  for (const [name, content] of Object.entries(files)) write(name, content);
+
+  async function lbs(...args: string[]) {
+    const output = { stdout: "", stderr: "" };
+    const stream = (name: keyof typeof output) => ({
+      write: (text: string | Uint8Array) => (output[name] += Buffer.from(text).toString()),
+    });
+    const code = await runLbs(args, { stdout: stream("stdout"), stderr: stream("stderr"), env, cwd, packageRoot });
+    return { code, ...output };
+  }
+
+  async function json(...args: string[]) {
+    const { stdout, stderr } = await lbs(...args, "--format", "json");
+    if (stdout === "") throw new Error(`lbs ${args.join(" ")} printed nothing:\n${stderr}`);
+    return JSON.parse(stdout);
+  }
+
+  return { cwd, env, write, lbs, json };
+}
