@@ -1,10 +1,14 @@
 import type { CommandDefinition } from "./command.js";
 import { init } from "./commands/init.js";
+import { lint } from "./commands/lint.js";
+import { nodes } from "./commands/nodes.js";
 
 /** In the order that `lbs --help` lists them. */
 export const COMMANDS: readonly CommandDefinition[] = [
   // Trying it out
   init,
   // Questions about the files
+  lint,
+  nodes,
   // The virtual cluster
 ];

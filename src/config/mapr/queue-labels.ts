@@ -1,7 +1,9 @@
-import type { Report } from "../../base/finding.js";
+import type { Report, TextEdit } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
+import type { Span } from "../../base/source.js";
 import type { Expression } from "../../labels/expression.js";
+import { CURLY_QUOTE } from "../../labels/label-name.js";
 import { parseExpression } from "../../labels/parse-expression.js";
 import { LABEL_POLICIES, type LabelPolicy, parseLabelPolicy } from "../../labels/policy.js";
 import type { QueueLabels } from "../../model/queue.js";
@@ -31,13 +33,32 @@ export function readExpression(text: Setting<string> | undefined, report: Report
   if (!text?.span || text.value.trim() === "") return undefined;
   const parsed = parseExpression(text.value);
   if (parsed.ok) return withValue(text, parsed.expression);
-  report({
-    rule: "malformed-expression",
-    severity: "error",
-    span: text.span,
-    message: parsed.message,
-    help: parsed.help,
-  });
+  const { message, help, offset } = parsed;
+  const value = text.value.trim();
+  const spanAt = (index: number): Span | undefined => spanInValue(text.span!, value, index);
+  const span = spanAt(offset - (text.value.length - text.value.trimStart().length)) ?? text.span;
+  if (!CURLY_QUOTE.test(value)) {
+    report({ rule: "malformed-expression", severity: "error", span, message, help });
+    return undefined;
+  }
+  const edits = [...value.matchAll(new RegExp(CURLY_QUOTE, "g"))].map(({ index }) => ({
+    span: spanAt(index),
+    text: "'",
+  }));
+  // In YAML a straight quote would itself need quoting.
+  const isSafe = !/\.ya?ml$/.test(span.file) && parseExpression(value.replace(new RegExp(CURLY_QUOTE, "g"), "'")).ok;
+  const fix = isSafe && edits.every((edit): edit is TextEdit => edit.span !== undefined) ? edits : undefined;
+  report({ rule: "curly-quotes", severity: "error", span, message, help, fix });
+  return undefined;
+}
+
+/** One character of a value, if the value stands in its file as it is, or with just each `&` escaped. */
+function spanInValue(whole: Span, value: string, index: number): Span | undefined {
+  for (const ampersand of ["&", "&amp;"]) {
+    const writtenLength = (text: string): number => text.replaceAll("&", ampersand).length;
+    if (writtenLength(value) !== whole.length) continue;
+    return { ...whole, column: whole.column + writtenLength(value.slice(0, index)), length: 1 };
+  }
   return undefined;
 }
 

@@ -1,0 +1,17 @@
+import { type CommandDefinition, configOption, formatOption, withExamples } from "../command.js";
+import type { NodesOptions } from "../list-nodes.js";
+
+export const nodes: CommandDefinition = (program, io, exit) => {
+  const command = program
+    .command("nodes")
+    .description("list the nodes where a job with this label would run")
+    .argument("[expression]", "a MapR label expression, or an Apache partition")
+    .option("--queue <queue>", "combine it with this queue's label and policy")
+    .addOption(configOption())
+    .addOption(formatOption())
+    .action(async (expression: string | undefined, options: NodesOptions) => {
+      const { listNodes } = await import("../list-nodes.js");
+      exit(listNodes(io, expression, options));
+    });
+  withExamples(command, "lbs nodes 'big && !slow'", "lbs nodes good --queue Marketing.Reports");
+};

@@ -1,0 +1,69 @@
+import { type Expression, satisfies } from "../../labels/expression.js";
+import { type LabelsFile, type LabelsLine, withoutTabs } from "../../labels/labels-file.js";
+import { type LabelMatching, labelsFrom, matchHosts } from "../../labels/match-hosts.js";
+import { unknownLabels } from "../../labels/policy.js";
+import type { Cluster } from "../../model/cluster.js";
+import type { Node } from "../../model/node.js";
+
+/** Nodes that the same lines match. */
+export interface MatchGroup {
+  readonly lines: readonly LabelsLine[];
+  readonly labels: readonly string[];
+  readonly nodes: Node[];
+}
+
+/** How the labels file applies to the nodes, once its tabs are mended: a tab is one finding, not one per host. */
+export interface LabelSurvey {
+  readonly file: LabelsFile;
+  readonly matching: LabelMatching;
+  readonly groups: readonly MatchGroup[];
+}
+
+const surveys = new WeakMap<Cluster, LabelSurvey>();
+
+/** Undefined without a MapR labels file. */
+export function surveyLabels(cluster: Cluster): LabelSurvey | undefined {
+  const { labelling, nodes } = cluster;
+  if (labelling.kind !== "mapr" || !labelling.file) return undefined;
+  if (!surveys.has(cluster)) {
+    const { matching } = labelling;
+    const file = withoutTabs(labelling.file);
+    const groups = new Map<string, MatchGroup>();
+    matchHosts(file.lines, nodes).forEach((lines, position) => {
+      const key = lines.map((line) => line.span.line).join();
+      if (!groups.has(key)) groups.set(key, { lines, labels: labelsFrom(lines, matching), nodes: [] });
+      groups.get(key)!.nodes.push(nodes[position]!);
+    });
+    surveys.set(cluster, { file, matching, groups: [...groups.values()] });
+  }
+  return surveys.get(cluster);
+}
+
+export function hostsOf(groups: readonly MatchGroup[]): string[] {
+  return groups.flatMap(({ nodes }) => nodes.map(({ host }) => host));
+}
+
+/** The groups that each line matches; a line that matches none is left out. */
+export function groupsByLine({ groups }: LabelSurvey): Map<LabelsLine, MatchGroup[]> {
+  const byLine = new Map<LabelsLine, MatchGroup[]>();
+  for (const group of groups) {
+    for (const line of group.lines) {
+      if (byLine.has(line)) byLine.get(line)!.push(group);
+      else byLine.set(line, [group]);
+    }
+  }
+  return byLine;
+}
+
+/** A test that fails only for an expression which surely selects no node, and which `unknown-label` does not explain. */
+export function satisfiabilityIn(cluster: Cluster): (expression: Expression) => boolean {
+  const survey = surveyLabels(cluster);
+  const hasNodes = cluster.nodes.length > 0;
+  if (!survey || (!hasNodes && survey.matching === "union")) return () => true;
+  const { knownLabels, lines } = survey.file;
+  // Under last match, whatever the hosts turn out to be, each has the labels of one line.
+  const labelSets = (hasNodes ? survey.groups : lines).map(({ labels }) => labels);
+  return (expression) =>
+    (knownLabels.size > 0 && unknownLabels(expression, knownLabels).length > 0) ||
+    labelSets.some((labels) => satisfies(labels, expression));
+}

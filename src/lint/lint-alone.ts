@@ -1,0 +1,92 @@
+import type { Source } from "../base/source.js";
+import { baseName, type ConfigFiles, memoryFiles } from "../config/files.js";
+import { loadCluster } from "../config/load-cluster.js";
+import { RULES } from "./all-rules.js";
+import { properties } from "./example-files.js";
+import type { FileKind } from "./file-kind.js";
+import { lintCluster, stopsHadoop } from "./lint-cluster.js";
+import type { LintResult } from "./result.js";
+
+/** The smallest directory in which the loader reads a file of some kind. */
+interface Setup {
+  /** The name under which the loader looks for it. */
+  readonly name: string;
+  readonly siteFiles?: (source: Source) => Record<string, string>;
+}
+
+const YARN_SCHEDULERS = "org.apache.hadoop.yarn.server.resourcemanager.scheduler";
+const yarnSite = (scheduler: string) => (): Record<string, string> => ({
+  "yarn-site.xml": properties({ "yarn.resourcemanager.scheduler.class": `${YARN_SCHEDULERS}.${scheduler}` }),
+});
+
+function mapredSite(scheduler: string, more: Record<string, string>): Record<string, string> {
+  const schedulerClass = `org.apache.hadoop.mapred.${scheduler}`;
+  const site = { "mapred.job.tracker": "jobtracker:8021", "mapred.jobtracker.taskScheduler": schedulerClass, ...more };
+  return { "mapred-site.xml": properties(site) };
+}
+
+/** MRv1 lists its queues in the site file, so take those that the file has settings for. */
+function queuesNamedIn({ text }: Source): Record<string, string> {
+  const keys = text
+    .replace(/<!--[^]*?(?:-->|$)/g, "")
+    .matchAll(/<name>\s*mapred\.(?:capacity-scheduler\.)?queue\.([\w-]+)\./g);
+  return { "mapred.queue.names": [...new Set([...keys].map((key) => key[1]))].join() || "default" };
+}
+
+const SETUPS: Readonly<Record<Exclude<FileKind, "labels">, Setup>> = {
+  "core-site": { name: "core-site.xml" },
+  "yarn-site": { name: "yarn-site.xml" },
+  "mapred-site": { name: "mapred-site.xml" },
+  "resource-types": { name: "resource-types.xml", siteFiles: yarnSite("fifo.FifoScheduler") },
+  capacity: { name: "capacity-scheduler.xml", siteFiles: yarnSite("capacity.CapacityScheduler") },
+  fair: { name: "fair-scheduler.xml", siteFiles: yarnSite("fair.FairScheduler") },
+  "queue-acls": {
+    name: "mapred-queue-acls.xml",
+    siteFiles: (source) =>
+      mapredSite("JobQueueTaskScheduler", { ...queuesNamedIn(source), "mapred.acls.enabled": "true" }),
+  },
+  "mrv1-capacity": {
+    name: "capacity-scheduler.xml",
+    siteFiles: (source) => mapredSite("CapacityTaskScheduler", queuesNamedIn(source)),
+  },
+  "mrv1-fair": {
+    name: "fair-scheduler.xml",
+    siteFiles: () => mapredSite("FairScheduler", { "mapred.fairscheduler.allocation.file": "fair-scheduler.xml" }),
+  },
+  cluster: { name: "cluster.yaml" },
+  workers: { name: "workers" },
+  workload: { name: "workload.yaml" },
+};
+
+const CLUSTER_FILES = new Set([...Object.values(SETUPS).map(({ name }) => name), "hadoop-site.xml", "slaves"]);
+const NEED_DIRECTORY = new Set(RULES.filter((rule) => rule.needsDirectory).map((rule) => rule.id));
+
+/** One file, among Hadoop's defaults. Of `directory`, which holds it, only what the file itself names is read. */
+export function lintAlone(source: Source, kind: keyof typeof SETUPS, directory: ConfigFiles): LintResult {
+  const { name: expectedName, siteFiles } = SETUPS[kind];
+  const madeUp = siteFiles?.(source) ?? {};
+  const madeUpFiles = memoryFiles(madeUp);
+  const loaded = loadCluster({
+    pathOf: (name) =>
+      name === expectedName ? source.file : CLUSTER_FILES.has(name) ? `(default)/${name}` : directory.pathOf(name),
+    read(name) {
+      if (name === expectedName) return directory.read(baseName(source.file));
+      return CLUSTER_FILES.has(name) ? madeUpFiles.read(name) : directory.read(name);
+    },
+  });
+  const { findings: all, sources, unmodelled } = lintCluster(loaded);
+  const isUsers = (file: string): boolean => sources.has(file) && !file.startsWith("(default)/");
+  const findings = all.flatMap((finding) => {
+    if (NEED_DIRECTORY.has(finding.rule)) return [];
+    if (isUsers(finding.span.file)) return [finding];
+    // What a scheduler's file lacks is blamed on the setting that selects the scheduler.
+    return finding.fatal && siteFiles ? [{ ...finding, span: source.spanAt(0) }] : [];
+  });
+  return {
+    loads: !findings.some((finding) => stopsHadoop(finding, loaded)),
+    findings,
+    sources: new Map([...sources, [source.file, source]]),
+    assumptions: [],
+    unmodelled: unmodelled.filter(({ span }) => span && isUsers(span.file)),
+  };
+}

@@ -1,0 +1,25 @@
+import type { Finding } from "../base/finding.js";
+import { formatSpan, type Source } from "../base/source.js";
+import { compareText } from "../base/text.js";
+import type { Cluster } from "../model/cluster.js";
+
+/** The verdict on one directory, or on one file linted alone. */
+export interface LintResult extends Pick<Cluster, "assumptions" | "unmodelled"> {
+  /** False when real Hadoop would refuse to start. */
+  readonly loads: boolean;
+  readonly findings: readonly Finding[];
+  /** By the path that spans carry. */
+  readonly sources: ReadonlyMap<string, Source>;
+}
+
+/** In the order of files and lines, each once: several readers may meet one fault. */
+export function inOrder(findings: readonly Finding[]): Finding[] {
+  const distinct = new Map<string, Finding>();
+  for (const finding of findings) {
+    const key = `${formatSpan(finding.span)} ${finding.rule} ${finding.message}`;
+    if (!distinct.get(key)?.fatal) distinct.set(key, finding);
+  }
+  return [...distinct.values()].sort(
+    ({ span: a }, { span: b }) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column,
+  );
+}

@@ -1,0 +1,16 @@
+import { properties } from "../example-files.js";
+import type { Rule } from "../rule.js";
+
+export const missingLabelsFile: Rule = {
+  id: "missing-labels-file",
+  severity: "warning",
+  summary: "The configured labels file is not in the directory.",
+  explanation:
+    "The path is on the cluster's file system, so lbs looks for its base name in the configuration directory. " +
+    "Without the file no node has a label, and every job with a label waits.",
+  example: {
+    flagged: { "yarn-site.xml": properties({ "node.labels.file": "/etc/node.labels" }) },
+    corrected: { "node.labels": "node1* big\n" },
+  },
+  needsDirectory: true,
+};

@@ -1,0 +1,29 @@
+import { formatExpression } from "../../labels/expression.js";
+import { labelledMrv1Cluster } from "../example-files.js";
+import { declaredLabels } from "../labels/declared-labels.js";
+import { satisfiabilityIn } from "../labels/survey.js";
+import type { Rule } from "../rule.js";
+
+export const unsatisfiableQueueLabel: Rule = {
+  id: "unsatisfiable-queue-label",
+  severity: "warning",
+  summary: "A queue's label expression selects no node.",
+  explanation:
+    "Jobs that are held to the queue's label wait until a node that satisfies it joins, or the labels file " +
+    "changes. Without a list of nodes, the rule reports an expression that no line of the labels file satisfies.",
+  example: {
+    flagged: labelledMrv1Cluster({ "mapred.queue.default.label": "big &amp;&amp; good" }),
+    corrected: labelledMrv1Cluster({ "mapred.queue.default.label": "big || good" }),
+  },
+  *check(context) {
+    const isSatisfiable = satisfiabilityIn(context.cluster);
+    for (const { owner, subject, label } of declaredLabels(context)) {
+      if (owner !== "queue" || isSatisfiable(label.value)) continue;
+      yield {
+        span: label.span,
+        message: `${subject} asks for ${formatExpression(label.value)}, which no node satisfies`,
+        help: "give one node labels that satisfy it, or loosen the expression",
+      };
+    }
+  },
+};

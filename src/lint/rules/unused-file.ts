@@ -1,0 +1,45 @@
+import type { Finding } from "../../base/finding.js";
+import type { Source } from "../../base/source.js";
+import { labelledCluster, properties } from "../example-files.js";
+import { type FileKind, kindOf } from "../file-kind.js";
+import type { Rule } from "../rule.js";
+
+export const unusedFile: Rule = {
+  id: "unused-file",
+  severity: "note",
+  summary: "A labels file or a scheduler's file is in the directory, and the cluster does not read it.",
+  explanation:
+    "No setting names the file, or it belongs to a scheduler that is not the one in use. Editing it changes " +
+    "nothing, and lint does not check it unless it is named on the command line.",
+  example: {
+    flagged: { ...labelledCluster(), "yarn-site.xml": properties({}) },
+    corrected: labelledCluster(),
+  },
+};
+
+const REMEDIES: Partial<Record<FileKind, string>> = {
+  labels: "name it in node.labels.file (YARN) or mapreduce.jobtracker.node.labels.file (MRv1)",
+  capacity: "select the Capacity Scheduler in yarn.resourcemanager.scheduler.class, and name it capacity-scheduler.xml",
+  fair: "select the Fair Scheduler in yarn.resourcemanager.scheduler.class, and name it in yarn.scheduler.fair.allocation.file",
+  "mrv1-capacity": "select the Capacity Scheduler in mapred.jobtracker.taskScheduler",
+  "mrv1-fair":
+    "select the Fair Scheduler in mapred.jobtracker.taskScheduler, and name it in mapred.fairscheduler.allocation.file",
+};
+
+export function unusedFiles(unread: readonly Source[]): Finding[] {
+  return unread.flatMap((source) => {
+    const kind = kindOf(source);
+    const remedy = kind && REMEDIES[kind];
+    if (!remedy) return [];
+    const message = "the cluster does not read this file, so it was not checked";
+    return [
+      {
+        rule: unusedFile.id,
+        severity: unusedFile.severity,
+        span: source.spanAt(0),
+        message,
+        help: `to use it, ${remedy}`,
+      },
+    ];
+  });
+}
