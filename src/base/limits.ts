@@ -1,6 +1,7 @@
 /** Input beyond these is refused at once. */
 export const LIMITS = {
   nodes: 100_000,
+  jobs: 1_000_000,
   queues: 20_000,
   queueDepth: 64,
   parentheses: 256,

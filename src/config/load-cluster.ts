@@ -4,9 +4,9 @@ import type { Source } from "../base/source.js";
 import { parseAcl } from "../model/acl.js";
 import type { Cluster, Engine, Unmodelled } from "../model/cluster.js";
 import type { Labelling } from "../model/labelling.js";
-import { BASIC_RESOURCE_NAMES, MAP_SLOTS, REDUCE_SLOTS } from "../model/resources.js";
 import type { ReadContext } from "./context.js";
 import { type ConfigFiles, SourceSet } from "./files.js";
+import { readClusterFile, readInventory } from "./inventory/read-inventory.js";
 import { readMaprLabelling, withLabels } from "./mapr/labelling.js";
 import { readScheduling } from "./read-scheduling.js";
 import { Properties } from "./xml/properties.js";
@@ -38,8 +38,11 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
   const [core = [], mapred = [], yarn = []] = ["core", "mapred", "yarn"].map((name) =>
     readProperties(sources, `${name}-site.xml`, report),
   );
-  const engine: Engine = yarn.length === 0 && mapred.some(({ name }) => name.includes("tracker")) ? "mrv1" : "yarn";
-  const site = new Properties([...core, ...(engine === "yarn" ? yarn : mapred)], report);
+  const file = readClusterFile(sources, report);
+  const resourceTypes = readProperties(sources, "resource-types.xml", report);
+  const engine: Engine =
+    file?.value.engine ?? (yarn.length === 0 && mapred.some(({ name }) => name.includes("tracker")) ? "mrv1" : "yarn");
+  const site = new Properties([...core, ...(engine === "yarn" ? [...yarn, ...resourceTypes] : mapred)], report);
   const jobSite = new Properties([...core, ...mapred, ...yarn], report);
 
   const assumptions: string[] = [];
@@ -52,21 +55,27 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
     assume: (sentence) => assumptions.push(sentence),
     notModelled: ({ property, span }, instead) => unmodelled.push({ property, span, instead }),
   };
-  const usesPartitions = site.boolean("yarn.node-labels.enabled", false).value;
-  const labelling: Labelling = readMaprLabelling(context, "last") ?? { kind: usesPartitions ? "partitions" : "none" };
-  const nodes = withLabels([], labelling);
-  const resourceNames = [...BASIC_RESOURCE_NAMES, ...(engine === "mrv1" ? [MAP_SLOTS, REDUCE_SLOTS] : [])];
-  const override = options.scheduler === undefined ? undefined : defaultSetting("--scheduler", options.scheduler);
-  const scheduling = readScheduling({ ...context, nodes, partitions: [], labelling, resourceNames }, override);
+  const { partitions, resourceNames, ...inventory } = readInventory(context, file);
+  const usesPartitions = site.boolean("yarn.node-labels.enabled", false).value || partitions.length > 0;
+  const labelling: Labelling = readMaprLabelling(context, file?.value.labelMatching ?? "last") ?? {
+    kind: usesPartitions ? "partitions" : "none",
+  };
+  const nodes = withLabels(inventory.nodes, labelling);
+  const declared =
+    file?.value.scheduler === undefined
+      ? undefined
+      : { property: "scheduler", span: file.spanOf(["scheduler"]), value: file.value.scheduler };
+  const override = options.scheduler === undefined ? declared : defaultSetting("--scheduler", options.scheduler);
+  const scheduling = readScheduling({ ...context, nodes, partitions, labelling, resourceNames }, override);
   const administrators = site.raw("yarn.admin.acl") ?? defaultSetting("yarn.admin.acl", "*");
   const cluster: Cluster = {
     engine,
     nodes,
-    partitions: [],
+    partitions,
     labelling,
     resourceNames,
     scheduling,
-    groups: new Map(),
+    groups: new Map(Object.entries(file?.value.groups ?? {})),
     aclsEnabled: site.boolean("yarn.acl.enable", false),
     administrators: withValue(administrators, parseAcl(administrators.value)),
     assumptions,

@@ -1,6 +1,7 @@
 import { fatal, type Report } from "../../base/finding.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
+import { currentName } from "./deprecated-names.js";
 
 /** One `<property>` of a Hadoop configuration file. */
 export interface Property {
@@ -23,24 +24,26 @@ export class Properties {
   constructor(all: readonly Property[], report: Report) {
     this.all = all;
     this.report = report;
-    for (const property of all)
-      if (!this.winners.get(property.name)?.isFinal) this.winners.set(property.name, property);
+    for (const property of all) {
+      const key = currentName(property.name);
+      if (!this.winners.get(key)?.isFinal) this.winners.set(key, property);
+    }
   }
 
   keys(prefix = ""): string[] {
-    return [...this.winners.keys()].filter((key) => key.startsWith(prefix));
+    return [...this.winners.values()].map(({ name }) => name).filter((key) => key.startsWith(prefix));
   }
 
   /** The keys that are set and that no reader has asked for. */
   unread(): Property[] {
-    return [...this.winners.values()].filter(({ name }) => !this.asked.has(name));
+    return [...this.winners.values()].filter(({ name }) => !this.asked.has(currentName(name)));
   }
 
   /** Untrimmed, as ACLs need. */
   raw(key: string): Setting<string> | undefined {
-    this.asked.add(key);
-    const property = this.winners.get(key);
-    return property && { property: key, span: property.valueSpan, value: property.value };
+    this.asked.add(currentName(key));
+    const property = this.winners.get(currentName(key));
+    return property && { property: property.name, span: property.valueSpan, value: property.value };
   }
 
   text(key: string): Setting<string> | undefined {

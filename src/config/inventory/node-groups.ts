@@ -1,0 +1,96 @@
+import { fatal, type Report } from "../../base/finding.js";
+import { LIMITS } from "../../base/limits.js";
+import type { Span } from "../../base/source.js";
+import { plural } from "../../base/units.js";
+import type { Engine } from "../../model/cluster.js";
+import { DEFAULT_RACK, NO_PARTITION, type Node } from "../../model/node.js";
+import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
+import type { Properties } from "../xml/properties.js";
+import type { Path } from "../yaml/parse-yaml.js";
+import type { NodeGroup } from "./cluster-schema.js";
+import { countHosts, expandHostRange } from "./host-range.js";
+
+/** What sizes a node that does not size itself. */
+export interface NodeDefaults {
+  readonly engine: Engine;
+  readonly site: Properties;
+  readonly resourceNames: readonly string[];
+}
+
+const DEFAULT_MEMORY_MB = 8192;
+const DEFAULT_VCORES = 8;
+const DEFAULT_SLOTS = 2;
+
+/** The size of each node of a group, with the site files filling the gaps. */
+export function nodeSize(group: Partial<NodeGroup>, { engine, site, resourceNames }: NodeDefaults): Size {
+  const fromSite = (key: string, fallback: number): number => {
+    const { value } = site.integer(key, fallback);
+    return value < 0 ? fallback : value;
+  };
+  const resources: Record<string, number> = { ...group.resources };
+  if (engine === "mrv1") {
+    resources[MAP_SLOTS] = group.mapSlots ?? fromSite("mapred.tasktracker.map.tasks.maximum", DEFAULT_SLOTS);
+    resources[REDUCE_SLOTS] = group.reduceSlots ?? fromSite("mapred.tasktracker.reduce.tasks.maximum", DEFAULT_SLOTS);
+  } else {
+    if (group.disks !== undefined) resources[MILLI_DISKS] = Math.round(group.disks * 1000);
+    for (const name of resourceNames.slice(2))
+      resources[name] ??= fromSite(`yarn.nodemanager.resource-type.${name}`, 0);
+  }
+  const size = {
+    memoryMb: group.memory ?? fromSite("yarn.nodemanager.resource.memory-mb", DEFAULT_MEMORY_MB),
+    vcores: group.vcores ?? fromSite("yarn.nodemanager.resource.cpu-vcores", DEFAULT_VCORES),
+  };
+  return Object.keys(resources).length === 0 ? size : { ...size, resources };
+}
+
+export function tooManyNodes(span: Span): ReturnType<typeof fatal> {
+  return fatal("limit-exceeded", span, `there are more than ${LIMITS.nodes} nodes`, "declare fewer nodes");
+}
+
+/** Writes out the groups of a `nodes` list. `spanOf` takes paths below that list; `room` is how many nodes may come. */
+export function expandNodeGroups(
+  groups: readonly (NodeGroup | undefined)[],
+  spanOf: (path: Path) => Span,
+  defaults: NodeDefaults,
+  report: Report,
+  room: number = LIMITS.nodes,
+): Node[] {
+  const nodes = new Map<string, Node>();
+  let declared = 0;
+  for (const [index, group] of groups.entries()) {
+    if (!group) continue;
+    const count = countHosts(group.hosts);
+    if ((declared += count) > room) {
+      report(tooManyNodes(spanOf([index, "hosts"])));
+      break;
+    }
+    const addresses = addressesOf(group, count, spanOf([index, "ip"]), report).values();
+    const shared = {
+      rack: group.rack ?? DEFAULT_RACK,
+      size: nodeSize(group, defaults),
+      partition: group.partition ?? NO_PARTITION,
+      labels: [],
+    };
+    for (const [place, range] of group.hosts.entries()) {
+      const span = spanOf([index, "hosts", place]);
+      let twin: Node | undefined;
+      for (const host of expandHostRange(range)) {
+        const ip = addresses.next().value;
+        if (nodes.has(host)) twin ??= nodes.get(host);
+        else nodes.set(host, ip === undefined ? { host, ...shared, span } : { host, ip, ...shared, span });
+      }
+      if (!twin) continue;
+      const message = `host ${twin.host} is already declared, on line ${twin.span!.line}`;
+      report(fatal("duplicate-name", span, message, "declare each host once"));
+    }
+  }
+  return [...nodes.values()];
+}
+
+function addressesOf({ ip }: NodeGroup, hostCount: number, span: Span, report: Report): string[] {
+  if (!ip) return [];
+  if (countHosts(ip) === hostCount) return ip.flatMap(expandHostRange);
+  const message = `"ip" gives ${plural(countHosts(ip), "address", "addresses")} for ${plural(hostCount, "host")}`;
+  report(fatal("invalid-value", span, message, "give one for each host, as in 10.0.0.[1-40]"));
+  return [];
+}

@@ -1,0 +1,82 @@
+import type { Cluster } from "../../model/cluster.js";
+import type { StageKind } from "../../model/job.js";
+import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
+import { parseJavaDouble, parseJavaInteger } from "../xml/properties.js";
+import type { JobConf } from "./job-conf.js";
+
+/** What is left out comes from the job's configuration, or else from the defaults. */
+export interface SizeRequest {
+  readonly memoryMb?: number;
+  readonly vcores?: number;
+  readonly disks?: number;
+  readonly resources?: Readonly<Record<string, number>>;
+}
+
+interface SizeKeys {
+  readonly memory: string;
+  readonly vcores: string;
+  readonly disks: string;
+  /** Followed by a resource's name. */
+  readonly resource: string;
+  readonly javaOptions?: string;
+}
+
+const taskKeys = (prefix: string): SizeKeys => ({
+  memory: `${prefix}.memory.mb`,
+  vcores: `${prefix}.cpu.vcores`,
+  disks: `${prefix}.disk`,
+  resource: `${prefix}.resource.`,
+  javaOptions: `${prefix}.java.opts`,
+});
+
+const KEYS: Partial<Record<StageKind, SizeKeys>> = {
+  am: {
+    memory: "yarn.app.mapreduce.am.resource.mb",
+    vcores: "yarn.app.mapreduce.am.resource.cpu-vcores",
+    disks: "yarn.app.mapreduce.am.resource.disk",
+    resource: "yarn.app.mapreduce.am.resource.",
+  },
+  map: taskKeys("mapreduce.map"),
+  reduce: taskKeys("mapreduce.reduce"),
+};
+
+const DEFAULT_TASK_MB = 1024;
+const DEFAULT_MASTER_MB = 1536;
+const DEFAULT_HEAP_RATIO = 0.8;
+
+export function containerSize(kind: StageKind, asked: SizeRequest, conf: JobConf, cluster: Cluster): Size {
+  const keys = KEYS[kind];
+  const amount = (key: string): number | undefined => {
+    const value = conf.parsed(key, parseJavaInteger, "a whole number, without a unit");
+    return value !== undefined && value > 0 ? value : undefined;
+  };
+  const memoryMb =
+    asked.memoryMb ??
+    (keys && (amount(`${keys.resource}memory-mb`) ?? amount(keys.memory))) ??
+    (cluster.engine === "yarn" && keys?.javaOptions ? memoryForHeap(keys.javaOptions, conf) : undefined) ??
+    (kind === "am" ? DEFAULT_MASTER_MB : DEFAULT_TASK_MB);
+  const vcores = asked.vcores ?? (keys && (amount(`${keys.resource}vcores`) ?? amount(keys.vcores))) ?? 1;
+  if (cluster.engine === "mrv1") {
+    return { memoryMb, vcores, resources: { [kind === "reduce" ? REDUCE_SLOTS : MAP_SLOTS]: 1 } };
+  }
+  const resources: Record<string, number> = {};
+  for (const name of cluster.resourceNames.slice(2)) {
+    const wanted =
+      name === MILLI_DISKS
+        ? Math.round(1000 * (asked.disks ?? (keys && conf.parsed(keys.disks, parseJavaDouble, "a number")) ?? 0))
+        : (asked.resources?.[name] ?? (keys && amount(keys.resource + name)) ?? 0);
+    if (wanted > 0) resources[name] = wanted;
+  }
+  return Object.keys(resources).length === 0 ? { memoryMb, vcores } : { memoryMb, vcores, resources };
+}
+
+/** MapReduce sizes a task that names no memory from the last `-Xmx` of its Java options. */
+function memoryForHeap(key: string, conf: JobConf): number | undefined {
+  const options = (conf.text(key) ?? conf.text("mapred.child.java.opts"))?.value;
+  const heap = options && [...options.matchAll(/(?:^|\s)-Xmx(\d+)([gmk]?)(?=\s|$)/gi)].at(-1);
+  if (!heap) return undefined;
+  const heapMb = Math.floor(Number(heap[1]) * 1024 ** (["", "k", "m", "g"].indexOf(heap[2]!.toLowerCase()) - 2));
+  const ratio = conf.parsed("mapreduce.job.heap.memory-mb.ratio", parseJavaDouble, "a number") ?? 0;
+  const usedRatio = ratio > 0 && ratio <= 1 ? ratio : DEFAULT_HEAP_RATIO;
+  return heapMb > 0 ? Math.ceil(Math.fround(heapMb / Math.fround(usedRatio))) : undefined;
+}
