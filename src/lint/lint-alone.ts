@@ -74,7 +74,7 @@ export function lintAlone(source: Source, kind: keyof typeof SETUPS, directory: 
       return CLUSTER_FILES.has(name) ? madeUpFiles.read(name) : directory.read(name);
     },
   });
-  const { findings: all, sources, unmodelled } = lintCluster(loaded);
+  const { findings: all, sources, unmodelled } = lintCluster(loaded, kind === "workload" ? [source] : []);
   const isUsers = (file: string): boolean => sources.has(file) && !file.startsWith("(default)/");
   const findings = all.flatMap((finding) => {
     if (NEED_DIRECTORY.has(finding.rule)) return [];

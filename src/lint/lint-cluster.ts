@@ -1,6 +1,7 @@
 import type { Finding } from "../base/finding.js";
 import type { Source } from "../base/source.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
+import { readWorkload } from "../config/workload/read-workload.js";
 import { allQueues } from "../model/queue.js";
 import { RULES } from "./all-rules.js";
 import { kindOf } from "./file-kind.js";
@@ -12,10 +13,13 @@ import { unusedFiles } from "./rules/unused-file.js";
 export function lintCluster(loaded: LoadedCluster, others: readonly Source[] = []): LintResult {
   const { assumptions, unmodelled, scheduling } = loaded.cluster;
   const findings: Finding[] = [...loaded.findings];
-  const loads = !findings.some((finding) => stopsHadoop(finding, loaded));
-  const context: LintContext = { ...loaded, queues: allQueues<unknown>(scheduling.root), jobs: [] };
   // A broken file may be the one that would have named them.
-  if (loads) findings.push(...unusedFiles(others));
+  if (!findings.some(({ fatal }) => fatal)) findings.push(...unusedFiles(others));
+  // What a workload's reader finds in a site file stops that job, not the cluster.
+  const jobs = others
+    .filter((source) => kindOf(source) === "workload")
+    .flatMap((source) => readWorkload(source, loaded, (finding) => findings.push({ ...finding, fatal: false })).jobs);
+  const context: LintContext = { ...loaded, queues: allQueues<unknown>(scheduling.root), jobs };
   for (const rule of RULES) {
     for (const problem of rule.check?.(context) ?? []) {
       findings.push({ rule: rule.id, severity: rule.severity, ...problem });
