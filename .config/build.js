@@ -5,7 +5,7 @@ rmSync("dist/chunks", { recursive: true, force: true });
 
 // A few chunks start much faster than hundreds of modules, and a command loads only the chunks that it needs.
 await build({
-  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" },
+  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/cli/parallel/worker.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,

@@ -2,6 +2,8 @@ import type { CommandDefinition } from "./command.js";
 import { init } from "./commands/init.js";
 import { lint } from "./commands/lint.js";
 import { nodes } from "./commands/nodes.js";
+import { shares } from "./commands/shares.js";
+import { simulate } from "./commands/simulate.js";
 
 /** In the order that `lbs --help` lists them. */
 export const COMMANDS: readonly CommandDefinition[] = [
@@ -10,5 +12,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   // Questions about the files
   lint,
   nodes,
+  shares,
+  simulate,
   // The virtual cluster
 ];

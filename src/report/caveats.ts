@@ -24,3 +24,14 @@ export function describeIgnoredLabel({ owner, label, unknown }: IgnoredLabel): s
   const names = listSome(unknown.map((name) => `"${name}"`));
   return `${subject}, because the labels file never mentions ${names}. Only the ResourceManager's log would say so.${reach}`;
 }
+
+/** The same caveats, as fields of a JSON result. */
+export function caveatFields({ assumptions, unmodelled }: Pick<Cluster, "assumptions" | "unmodelled">): object {
+  const notModelled = unmodelled.map(({ property, span, instead }) => ({
+    property,
+    file: span?.file,
+    line: span?.line,
+    instead,
+  }));
+  return { assumptions, notModelled };
+}

@@ -78,7 +78,6 @@ export class Simulation implements EngineHost {
    * stops at the last round played; see `advanceTo`.
    */
   run(untilMs = Infinity, condition?: () => boolean): RunEnd {
-    this.progressMs = this.nowMs;
     for (;;) {
       if (condition?.()) return "condition";
       const roundMs = this.nextRoundMs();
@@ -185,6 +184,7 @@ export class Simulation implements EngineHost {
 
   private watch(job: SimJob): void {
     this.notify(job);
+    this.progressMs = this.nowMs;
     for (const { durationMs } of job.spec.stages) {
       if (durationMs < Infinity) this.longestTaskMs = Math.max(this.longestTaskMs, durationMs);
     }
@@ -206,7 +206,6 @@ export class Simulation implements EngineHost {
     while ((this.future.peek()?.job.spec.submitMs ?? Infinity) <= roundMs) {
       const { job } = this.future.pop()!;
       if (job.status === "pending") this.accept(job);
-      this.progressMs = roundMs;
     }
     if (engine.scheduler.tick?.()) engine.version++;
     this.tidyJobs();

@@ -1,0 +1,134 @@
+import { fatal, InputError } from "../base/finding.js";
+import { didYouMean } from "../base/nearest.js";
+import { formatDuration } from "../base/units.js";
+import { baseName, withFiles } from "../config/files.js";
+import { loadCluster, type LoadedCluster, type LoadOptions } from "../config/load-cluster.js";
+import { withLabels } from "../config/mapr/labelling.js";
+import type { Cluster } from "../model/cluster.js";
+import type { Node } from "../model/node.js";
+import type { Workload, WorkloadEvent } from "../model/workload.js";
+import { type RunEnd, Simulation, type SimulationOptions } from "../sim/simulation.js";
+
+export interface PlayOptions extends SimulationOptions {
+  readonly untilMs?: number;
+  /** How the cluster was loaded, so that a replaced file is loaded alike. */
+  readonly load?: LoadOptions;
+  /** The content of each `replacement` that the workload's events name. */
+  readonly replacements?: Readonly<Record<string, Uint8Array | string>>;
+}
+
+/** A workload at play on a cluster, with its timed events. */
+export class Playback {
+  readonly simulation: Simulation;
+  /** What came of events that did not go as written. */
+  readonly notes: string[] = [];
+  readonly untilMs: number;
+  /** Why `run` last returned. */
+  end: RunEnd = "condition";
+  private loaded: LoadedCluster;
+  private readonly options: PlayOptions;
+  /** The last is due first. */
+  private readonly events: WorkloadEvent[];
+  private readonly lostHosts = new Set<string>();
+  private readonly addedNodes = new Map<string, Node>();
+
+  constructor(loaded: LoadedCluster, workload: Workload, options: PlayOptions = {}) {
+    this.loaded = loaded;
+    this.options = options;
+    this.untilMs = options.untilMs ?? Infinity;
+    this.events = workload.events.toSorted((a, b) => a.atMs - b.atMs).reverse();
+    this.simulation = new Simulation(loaded.cluster, options);
+    for (const job of workload.jobs) this.simulation.schedule(job);
+  }
+
+  /** Plays to the end, or until `pause` holds after a round of heartbeats; another call then carries on. */
+  run(pause?: () => boolean): this {
+    const { simulation, events, untilMs } = this;
+    for (let event; (event = events.at(-1)) && event.atMs <= untilMs; events.pop()) {
+      this.end = simulation.run(event.atMs - 1, pause);
+      if (this.end === "condition") return this;
+      simulation.advanceTo(event.atMs, { before: true });
+      this.apply(event);
+    }
+    this.end = simulation.run(untilMs, pause);
+    if (this.end === "settled" && events.length > 0) this.end = "time";
+    return this;
+  }
+
+  private apply(event: WorkloadEvent): void {
+    const { nodes } = this.simulation.cluster;
+    switch (event.kind) {
+      case "kill-job":
+        return this.killJob(event, event.job);
+      case "replace-file":
+        return this.replaceFile(event, event.file, event.replacement);
+      case "lose-nodes":
+        return this.loseNodes(event, new Set(event.hosts));
+      case "lose-rack":
+        return this.loseNodes(event, new Set(nodes.filter(({ rack }) => rack === event.rack).map(({ host }) => host)));
+      case "add-nodes":
+        for (const node of event.nodes) {
+          this.lostHosts.delete(node.host);
+          this.addedNodes.set(node.host, node);
+        }
+        return this.simulation.reconfigure(this.withNodeChanges(this.loaded.cluster));
+    }
+  }
+
+  private killJob(event: WorkloadEvent, name: string): void {
+    const { jobs } = this.simulation;
+    const job = jobs.find(({ spec }) => spec.name === name);
+    if (job) return this.simulation.kill(job, "the workload kills it");
+    const help = didYouMean(
+      name,
+      jobs.map(({ spec }) => spec.name),
+      "name a job of this workload",
+    );
+    throw new InputError([fatal("invalid-value", event.span, `there is no job "${name}" to kill`, help)], new Map());
+  }
+
+  private loseNodes(event: WorkloadEvent, hosts: ReadonlySet<string>): void {
+    if (!this.simulation.cluster.nodes.some(({ host }) => hosts.has(host)))
+      return this.note(event, "no such node is up, so none is lost");
+    for (const host of hosts) this.lostHosts.add(host);
+    this.simulation.reconfigure(this.withNodeChanges(this.loaded.cluster));
+  }
+
+  private replaceFile(event: WorkloadEvent, file: string, replacement: string): void {
+    const content = this.options.replacements?.[replacement];
+    if (content === undefined) {
+      const finding = fatal(
+        "invalid-value",
+        event.span,
+        `the replacement ${replacement} was not supplied`,
+        "pass its content",
+      );
+      throw new InputError([finding], new Map());
+    }
+    const next = loadCluster(withFiles(this.loaded.files, { [baseName(file)]: content }), this.options.load);
+    const cluster = this.withNodeChanges(next.cluster);
+    const refusal = next.findings.find((finding) => finding.fatal)?.message ?? this.refuseRefresh(cluster);
+    if (refusal !== undefined)
+      return this.note(event, `the refresh is refused, and the old ${file} stays in force: ${refusal}`);
+    if (!next.sources.has(next.files.pathOf(baseName(file)))) this.note(event, `this cluster does not read ${file}`);
+    this.loaded = next;
+    this.simulation.reconfigure(cluster);
+  }
+
+  private refuseRefresh(next: Cluster): string | undefined {
+    const { cluster, engine } = this.simulation;
+    return next.scheduling.kind === cluster.scheduling.kind
+      ? engine.scheduler.refuseRefresh?.(next)
+      : "another scheduler needs a restart";
+  }
+
+  private withNodeChanges(cluster: Cluster): Cluster {
+    const declared = cluster.nodes.filter(({ host }) => !this.addedNodes.has(host));
+    const added = withLabels([...this.addedNodes.values()], cluster.labelling);
+    return { ...cluster, nodes: [...declared, ...added].filter(({ host }) => !this.lostHosts.has(host)) };
+  }
+
+  private note({ atMs }: WorkloadEvent, sentence: string): void {
+    this.notes.push(`at ${formatDuration(atMs)} ${sentence}`);
+  }
+}

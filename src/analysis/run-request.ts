@@ -1,0 +1,51 @@
+import { throwIfFatal } from "../base/finding.js";
+import { type ConfigFiles, memoryFiles } from "../config/files.js";
+import { loadCluster, type LoadedCluster, type LoadOptions } from "../config/load-cluster.js";
+import type { Workload } from "../model/workload.js";
+import type { PlayOptions } from "./playback.js";
+import { simulate, type SimulationResult } from "./simulate.js";
+
+/** The files of a configuration directory, as plain data. */
+export interface FileBundle {
+  /** What messages put before a file's name. */
+  readonly prefix: string;
+  readonly contents: Readonly<Record<string, Uint8Array | string>>;
+}
+
+/** One independent run, as plain data, so that a worker thread can take it. */
+export interface RunRequest extends Pick<PlayOptions, "untilMs" | "load" | "replacements"> {
+  readonly files: FileBundle;
+  readonly workload: Workload;
+}
+
+/** Runs requests, perhaps at the same time, and gives their results in order. */
+export type Runner = (requests: readonly RunRequest[]) => Promise<SimulationResult[]>;
+
+export const runInTurn: Runner = (requests) => Promise.resolve(requests.map(runRequest));
+
+export function runRequest(request: RunRequest): SimulationResult {
+  return simulate(loadBundle(request.files, request.load), request.workload, request);
+}
+
+export function loadBundle({ prefix, contents }: FileBundle, options?: LoadOptions): LoadedCluster {
+  const pathOf = (name: string): string => (name.startsWith("/") ? name : prefix + name);
+  const loaded = loadCluster({ ...memoryFiles(contents), pathOf }, options);
+  throwIfFatal(loaded.findings, loaded.sources);
+  return loaded;
+}
+
+/** Every file that the loader reads with these options. */
+export function bundleOf(files: ConfigFiles, options?: LoadOptions): FileBundle {
+  const contents = new Map<string, Uint8Array>();
+  const read = (name: string): Uint8Array | undefined => {
+    const bytes = files.read(name);
+    if (bytes) contents.set(name, bytes);
+    return bytes;
+  };
+  loadCluster({ ...files, read }, options);
+  return { prefix: files.pathOf("x").slice(0, -1), contents: Object.fromEntries(contents) };
+}
+
+export function containerCount({ jobs }: Workload): number {
+  return jobs.reduce((total, { stages }) => stages.reduce((sum, { count }) => sum + count, total), 0);
+}

@@ -1,0 +1,59 @@
+import type { LoadedCluster } from "../config/load-cluster.js";
+import type { Workload } from "../model/workload.js";
+import { type JobResult, jobResult } from "../sim/results.js";
+import type { SimJob } from "../sim/job.js";
+import { Playback, type PlayOptions } from "./playback.js";
+
+/**
+ * - `done`: every job has ended.
+ * - `settled`: nothing more can happen, and some jobs wait or run forever.
+ * - `livelock`: the scheduler keeps preempting and no task ever ends.
+ * - `until`, `interrupted`: stopped early.
+ */
+export type Ending = "done" | "settled" | "livelock" | "until" | "interrupted";
+
+export interface SimulationResult {
+  readonly endMs: number;
+  readonly ending: Ending;
+  /** All that were started, ApplicationMasters included. */
+  readonly containers: number;
+  readonly jobs: readonly JobResult[];
+  /** The names of the jobs that are refused, or held back for good. */
+  readonly neverFinish: readonly string[];
+  /** What came of events that did not go as written. */
+  readonly notes: readonly string[];
+}
+
+export function simulate(loaded: LoadedCluster, workload: Workload, options: PlayOptions = {}): SimulationResult {
+  return resultOf(new Playback(loaded, workload, options).run());
+}
+
+export function resultOf(playback: Playback): SimulationResult {
+  const { simulation, untilMs } = playback;
+  const ending = endingOf(playback);
+  const jobs = simulation.jobs.map((job) => jobResult(simulation, job));
+  const isFinal = ending === "settled" || ending === "livelock";
+  const neverFinish = jobs.filter(({ reason }, index) => {
+    const job = simulation.jobs[index]!;
+    return job.isLive ? isFinal && (reason !== undefined || !runsForever(job)) : reason !== undefined;
+  });
+  const lastEndMs = simulation.jobs.reduce((last, job) => Math.max(last, job.endMs ?? 0), 0);
+  const stoppedMs = ending === "interrupted" || untilMs === Infinity ? simulation.nowMs : untilMs;
+  return {
+    endMs: ending === "done" ? lastEndMs : stoppedMs,
+    ending,
+    containers: simulation.containersStarted,
+    jobs,
+    neverFinish: neverFinish.map(({ name }) => name),
+    notes: playback.notes,
+  };
+}
+
+function endingOf({ simulation, end }: Playback): Ending {
+  if (simulation.jobs.every((job) => job.endMs !== undefined)) return "done";
+  return end === "time" ? "until" : end === "condition" ? "interrupted" : end;
+}
+
+function runsForever({ stages, master }: SimJob): boolean {
+  return stages.some((stage) => stage !== master && stage.running > 0 && stage.spec.durationMs === Infinity);
+}

@@ -1,0 +1,46 @@
+import { UsageError } from "../../base/finding.js";
+import { type CommandDefinition, configOption, formatOption, untilOption, withExamples } from "../command.js";
+import { type Io, print, printJson, styleOf } from "../io.js";
+
+interface SharesOptions {
+  readonly config?: string;
+  readonly until?: number;
+  readonly format: string;
+}
+
+export const shares: CommandDefinition = (program, io) => {
+  const command = program
+    .command("shares")
+    .description("show what each queue really gets")
+    .argument("[workload]", "play this workload first, up to --until")
+    .addOption(configOption())
+    .addOption(untilOption())
+    .addOption(formatOption())
+    .action((path: string | undefined, options: SharesOptions) => showShares(io, path, options));
+  withExamples(command, "lbs shares", "lbs shares workload.yaml --until 2m");
+};
+
+async function showShares(io: Io, path: string | undefined, options: SharesOptions): Promise<void> {
+  if ((path === undefined) !== (options.until === undefined)) {
+    throw new UsageError(
+      "a workload and --until go together",
+      "name both, as in `lbs shares workload.yaml --until 2m`, or neither",
+    );
+  }
+  const [{ openCluster }, { openWorkload }, { queueShares }, { renderShares }, { caveatFields }] = await Promise.all([
+    import("../open-cluster.js"),
+    import("../open-workload.js"),
+    import("../../analysis/shares.js"),
+    import("../../report/shares.js"),
+    import("../../report/caveats.js"),
+  ]);
+  const loaded = openCluster(io, options);
+  const opened = path === undefined ? undefined : openWorkload(io, path, loaded);
+  const queues = queueShares(loaded, opened?.workload, {
+    untilMs: options.until ?? 0,
+    replacements: opened?.replacements,
+  });
+  if (options.format === "json") return printJson(io, { queues, ...caveatFields(loaded.cluster) });
+  const groupWord = loaded.cluster.labelling.kind === "mapr" ? "label" : "partition";
+  print(io, renderShares(styleOf(io), queues, { showUse: opened !== undefined, groupWord }));
+}

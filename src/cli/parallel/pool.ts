@@ -1,0 +1,53 @@
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { containerCount, type Runner } from "../../analysis/run-request.js";
+import type { Io } from "../io.js";
+import { runTask, type TaskInput, type TaskName, type TaskReply, type TaskResult } from "./tasks.js";
+
+/** Below this many containers in all, starting threads costs more than it saves. */
+const WORTH_THREADS = 200_000;
+const MOST_THREADS = 8;
+
+/** Runs one task on each input and gives the results in order. `containers` estimates the work of them all. */
+export async function runInParallel<Name extends TaskName>(
+  io: Io,
+  name: Name,
+  inputs: readonly TaskInput<Name>[],
+  containers: number,
+): Promise<TaskResult<Name>[]> {
+  const threads = Math.min(inputs.length, threadLimit(io, containers));
+  const results: unknown[] = [];
+  let next = 0;
+  const work = async (worker?: Worker): Promise<void> => {
+    for (let index; (index = next++) < inputs.length;) {
+      const message = { name, input: inputs[index] };
+      worker?.postMessage(message);
+      const [reply] = worker ? ((await once(worker, "message")) as [TaskReply]) : [];
+      results[index] = reply && "result" in reply ? reply.result : await runTask(message);
+    }
+  };
+  const workers =
+    threads > 1 ? Array.from({ length: threads }, () => new Worker(join(io.packageRoot, "dist", "worker.js"))) : [];
+  try {
+    await (workers.length > 0 ? Promise.all(workers.map(work)) : work());
+  } finally {
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+  return results as TaskResult<Name>[];
+}
+
+export function parallelRunner(io: Io): Runner {
+  return (requests) => {
+    const containers = requests.reduce((total, { workload }) => total + containerCount(workload), 0);
+    return runInParallel(io, "simulate", requests, containers);
+  };
+}
+
+/** `LBS_THREADS` overrides the estimate. */
+function threadLimit(io: Io, containers: number): number {
+  const asked = Number(io.env.LBS_THREADS);
+  if (Number.isInteger(asked) && asked > 0) return asked;
+  return containers < WORTH_THREADS ? 1 : Math.min(availableParallelism(), MOST_THREADS);
+}

@@ -1,0 +1,39 @@
+import { Playback } from "../../analysis/playback.js";
+import { resultOf } from "../../analysis/simulate.js";
+import { listSome } from "../../base/text.js";
+import { caveatFields, describeIgnoredLabel } from "../../report/caveats.js";
+import { renderSimulation } from "../../report/simulation.js";
+import type { SimJob } from "../../sim/job.js";
+import { EXIT, type Io, print, printJson, styleOf, warn } from "../io.js";
+import { openCluster } from "../open-cluster.js";
+import { openWorkload } from "../open-workload.js";
+
+export interface SimulateOptions {
+  readonly config?: string;
+  readonly until?: number;
+  readonly format: string;
+}
+
+export function runSimulate(io: Io, path: string, options: SimulateOptions): number {
+  const loaded = openCluster(io, options);
+  const { workload, replacements } = openWorkload(io, path, loaded);
+  const playback = new Playback(loaded, workload, { untilMs: options.until, replacements }).run();
+  const result = resultOf(playback);
+  const warnings = [...ignoredLabelWarnings(playback.simulation.jobs), ...result.notes];
+  for (const warning of warnings) warn(io, warning);
+  if (options.format === "json") printJson(io, { ...result, warnings, ...caveatFields(loaded.cluster) });
+  else print(io, renderSimulation(styleOf(io), result));
+  return result.neverFinish.length > 0 ? EXIT.neverFinishes : EXIT.fine;
+}
+
+function ignoredLabelWarnings(jobs: readonly SimJob[]): string[] {
+  const namesByWarning = new Map<string, string[]>();
+  for (const { label, spec } of jobs) {
+    for (const warning of label.ignored.map(describeIgnoredLabel)) {
+      const names = namesByWarning.get(warning) ?? [];
+      namesByWarning.set(warning, names);
+      names.push(spec.name);
+    }
+  }
+  return [...namesByWarning].map(([warning, names]) => `${listSome(names)}: ${warning}`);
+}

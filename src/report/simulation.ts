@@ -1,0 +1,80 @@
+import type { Ending, SimulationResult } from "../analysis/simulate.js";
+import { listSome, printable } from "../base/text.js";
+import { formatDuration, plural } from "../base/units.js";
+import type { JobResult, Reason } from "../sim/results.js";
+import { foldHosts } from "./hosts.js";
+import { type Style, wrap } from "./style.js";
+import { renderTable } from "./table.js";
+
+const MOST_JOBS_LISTED = 40;
+const MOST_HOST_RANGES = 8;
+
+const ENDINGS: Readonly<Record<Ending, string>> = {
+  done: "Ended at",
+  settled: "Nothing more can happen after",
+  livelock: "Tasks are preempted again and again and none ends; gave up at",
+  until: "Stopped at",
+  interrupted: "Interrupted at",
+};
+
+export function renderSimulation(style: Style, result: SimulationResult): string {
+  const { jobs } = result;
+  const sections = jobs.length > MOST_JOBS_LISTED ? [] : [renderJobs(style, jobs), renderHosts(jobs)];
+  return [...sections, renderReasons(style, jobs), renderEnding(result)].filter(Boolean).join("\n\n");
+}
+
+function renderJobs(style: Style, jobs: readonly JobResult[]): string {
+  const since = (job: JobResult, timeMs: number | null): string =>
+    timeMs === null ? "-" : formatDuration(timeMs - job.submitMs);
+  const rows = jobs.map((job) => [
+    job.name,
+    job.queue ?? "-",
+    job.state,
+    since(job, job.startMs),
+    since(job, job.finishMs),
+  ]);
+  return renderTable(style, ["JOB", "QUEUE", "STATE", "WAITED", "TOOK"], rows, [
+    "left",
+    "left",
+    "left",
+    "right",
+    "right",
+  ]);
+}
+
+function renderHosts(jobs: readonly JobResult[]): string {
+  return jobs
+    .filter(({ hosts }) => hosts.length > 0)
+    .map(({ name, hosts }) => wrap(printable(`${name} ran on ${listSome(foldHosts(hosts), MOST_HOST_RANGES)}`)))
+    .join("\n");
+}
+
+/** Jobs that share a reason share a line. */
+function renderReasons(style: Style, jobs: readonly JobResult[]): string {
+  const namesByReason = new Map<string, string[]>();
+  for (const { name, state, reason, killedBecause } of jobs) {
+    const why = reason ? describeReason(reason) : killedBecause;
+    if (why === undefined) continue;
+    const key = `${state === "running" ? "held back" : state}: ${why}`;
+    const names = namesByReason.get(key) ?? [];
+    namesByReason.set(key, names);
+    names.push(name);
+  }
+  const lines = [...namesByReason].map(([why, names]) =>
+    wrap(printable(`${listSome(names)} ${names.length > 1 ? "are" : "is"} ${why}`)),
+  );
+  const rest = lines.length > MOST_JOBS_LISTED ? [`and ${plural(lines.length - MOST_JOBS_LISTED, "more reason")}`] : [];
+  return [...lines.slice(0, MOST_JOBS_LISTED).map((line) => style.yellow(line)), ...rest].join("\n");
+}
+
+export function describeReason({ kind, message, property, file, line }: Reason): string {
+  const place = file === undefined ? "" : `, ${file}:${line}`;
+  return `${message} (${kind}${property === undefined ? "" : `; ${property}${place}`})`;
+}
+
+function renderEnding({ ending, endMs, jobs, containers, neverFinish }: SimulationResult): string {
+  const finished = jobs.filter(({ state }) => state === "finished").length;
+  const never = neverFinish.length > 0 ? `, ${neverFinish.length} never will` : "";
+  const counts = `${finished} of ${plural(jobs.length, "job")} finished${never}; ${plural(containers, "container")} started`;
+  return wrap(`${ENDINGS[ending]} ${formatDuration(endMs)}: ${counts}.`, "");
+}
