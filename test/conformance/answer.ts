@@ -1,0 +1,48 @@
+import { queueShares } from "../../src/analysis/shares.js";
+import { memoryFiles } from "../../src/config/files.js";
+import { loadCluster } from "../../src/config/load-cluster.js";
+import { Simulation } from "../../src/sim/simulation.js";
+import { placementChecker } from "../support/invariants.js";
+import { play } from "../support/play.js";
+import type { Scenario } from "./suite.js";
+
+interface Amount {
+  memoryMb: number;
+  vcores: number;
+}
+
+export interface JobAnswer {
+  name: string;
+  queue: string | null;
+  state: string;
+  submitMs: number;
+  finishMs: number | null;
+  diagnostics?: string;
+}
+
+/** What one side, Hadoop or we, says of a scenario. */
+export interface Answer {
+  loads: boolean;
+  error?: string;
+  queues?: readonly { path: string; partition: string; guaranteed: Amount; maximum: Amount }[];
+  jobs?: readonly JobAnswer[];
+  refreshable?: boolean;
+}
+
+export function ourAnswer({ files, next }: Scenario): Answer {
+  const loaded = loadCluster(memoryFiles(files));
+  const error = loaded.findings.find(({ fatal }) => fatal)?.message;
+  if (error !== undefined) return { loads: false, error };
+  const answer: Answer = { loads: true, queues: queueShares(loaded) };
+  if ("workload.yaml" in files) {
+    const { jobs } = play(files, { observers: [placementChecker] });
+    answer.jobs = jobs.map((job) => ({ ...job, diagnostics: job.reason?.message }));
+  }
+  if (next) {
+    const changed = loadCluster(memoryFiles(next));
+    const { scheduler } = new Simulation(loaded.cluster).engine;
+    answer.error = changed.findings.find(({ fatal }) => fatal)?.message ?? scheduler.refuseRefresh?.(changed.cluster);
+    answer.refreshable = answer.error === undefined;
+  }
+  return answer;
+}

@@ -1,0 +1,30 @@
+import { readdirSync } from "node:fs";
+import type { Random } from "../../src/base/random.js";
+import type { Files } from "../support/play.js";
+
+/** One generated configuration directory. Hadoop is asked whether it loads and what each queue is guaranteed. */
+export interface Scenario {
+  /** With a `workload.yaml`, both sides play it too. Its tasks must end. */
+  files: Files;
+  /** The features that it exercises; agreement is reported for each. */
+  features: string[];
+  /** The directory after a change; both sides say whether `-refreshQueues` would take it. */
+  next?: Files;
+}
+
+/** The default export of a file `suites/NAME.suite.ts`. */
+export interface Suite {
+  name: string;
+  /** The least fraction of jobs whose time to finish must be within 5% of Hadoop's. Everything else must match exactly. */
+  timeTarget: number;
+  /** How many scenarios `--record` keeps for `npm test`. */
+  recorded: number;
+  generate(random: Random): Scenario;
+}
+
+export async function allSuites(): Promise<Suite[]> {
+  const files = readdirSync(new URL("suites", import.meta.url)).filter((name) => name.endsWith(".suite.ts"));
+  return Promise.all(
+    files.sort().map(async (name) => (await import(`./suites/${name.slice(0, -".ts".length)}.ts`)).default),
+  );
+}
