@@ -1,0 +1,58 @@
+import { execFile } from "node:child_process";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { promisify } from "node:util";
+
+export interface Step {
+  command: string;
+  output: string;
+}
+
+const BLOCK = /^```console\n([\s\S]*?)^```$/gm;
+const MARK = "\u001e";
+
+/** A command starts with `$ `, and goes on after a line that ends in `\`, or on lines that start with `> `. */
+function stepsOfBlock(block: string): (Step & { typed: string })[] {
+  return block.split(/^(?=\$ )/m).map((text) => {
+    const typed = /^\$ (?:.*\\\n)*.*\n(?:>(?: .*)?\n)*/.exec(text)?.[0];
+    if (typed === undefined) throw new Error(`a transcript must start with "$ ": ${text}`);
+    return { typed, command: typed.replace(/^[$>] ?/gm, "").trimEnd(), output: text.slice(typed.length) };
+  });
+}
+
+export function stepsOf(page: string): Step[] {
+  return [...page.matchAll(BLOCK)].flatMap(([, block]) => stepsOfBlock(block!));
+}
+
+/** The page with each output that no longer matches replaced by the real one. */
+export function withOutputs(page: string, outputs: string[]) {
+  let index = 0;
+  return page.replace(BLOCK, (_, block: string) => {
+    const steps = stepsOfBlock(block).map(({ typed, output }) => {
+      const actual = outputs[index++]!;
+      return typed + (matches(output, actual) ? output : actual);
+    });
+    return `\`\`\`console\n${steps.join("")}\`\`\``;
+  });
+}
+
+/** A line that holds only `...` stands for any lines. White space at the end of a line does not count. */
+export function matches(expected: string, actual: string) {
+  const tidy = (text: string) => text.replace(/[ \t]+$/gm, "").trimEnd() + "\n";
+  const pieces = tidy(expected)
+    .split(/^\.\.\.\n/m)
+    .map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^${pieces.join("(?:.*\\n)*?")}$`).test(tidy(actual));
+}
+
+/** Runs the steps in one shell, in an empty directory under `root`, with the commands of the package on PATH. */
+export async function runSteps(steps: Step[], root: string, installed: string) {
+  const [bin, cwd] = [join(root, "bin"), join(root, "demo")];
+  for (const directory of [bin, cwd]) mkdirSync(directory);
+  symlinkSync(join(installed, "bin", "lbs.js"), join(bin, "lbs"));
+  const script = steps.map(({ command }) => `${command}\nstatus=$?; printf '${MARK}'; (exit $status)\n`).join("");
+  const PATH = [bin, join(installed, "bin"), process.env.PATH].join(delimiter);
+  const env = { PATH, HOME: root, USER: "user", LBS_STATE_DIR: join(root, "state") };
+  const { stdout } = await promisify(execFile)("bash", ["-c", `exec 2>&1 </dev/null\n${script}true`], { cwd, env });
+  return stdout.split(MARK).slice(0, -1);
+}
