@@ -15,6 +15,8 @@ const SYSTEM_CAUSES: Readonly<Record<string, string>> = {
   EPERM: "permission denied",
   EROFS: "the file system is read-only",
   ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the file would be too large",
   EEXIST: "it already exists",
 };
 
@@ -27,10 +29,15 @@ export function attempt<T>(action: string, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
-    const code = errorCode(error);
-    if (code === undefined || !(error instanceof Error && "syscall" in error)) throw error;
-    throw new UsageError(`cannot ${action}: ${SYSTEM_CAUSES[code] ?? code}`);
+    throw asUsageError(error, action);
   }
+}
+
+/** Any error but the system's is returned as it is. */
+export function asUsageError(error: unknown, action: string, help?: string): unknown {
+  const code = errorCode(error);
+  if (code === undefined || !(error instanceof Error && "syscall" in error)) return error;
+  return new UsageError(`cannot ${action}: ${SYSTEM_CAUSES[code] ?? code}`, help);
 }
 
 /** Reads one byte beyond the limit at most, which is enough for the loader to refuse the file. */

@@ -95,5 +95,5 @@ function placeBlocks(engine: Engine, stage: SimStage): void {
   if (!locality) return;
   const storage = storages.get(engine) ?? new BlockStorage(engine.cluster.nodes);
   storages.set(engine, storage);
-  stage.waiting = new BlockTasks(count, locality, storage, stage.job.sequence);
+  stage.waiting = BlockTasks.place(count, locality, storage, stage.job.sequence);
 }

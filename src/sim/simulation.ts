@@ -151,6 +151,7 @@ export class Simulation implements EngineHost {
       this.watch(job);
       if (job.master && job.master.running + job.master.pending === 0) this.masterless.add(job);
     }
+    for (const { containers } of engine.nodes) containers.sort((a, b) => a.id - b.id);
     if (savedByScheduler !== undefined) engine.scheduler.restore?.(savedByScheduler);
     this.playedVersion = -1;
     this.tidyJobs();

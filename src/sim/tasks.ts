@@ -3,18 +3,41 @@ import type { LocalitySpec } from "../model/job.js";
 import type { Node } from "../model/node.js";
 import type { Locality } from "../scheduler/state.js";
 
+type Place = Pick<Node, "host" | "rack">;
+
+/** Waiting tasks as plain data. The last of `returned`, or of `waiting`, starts first. */
+export type SavedTasks =
+  | { readonly next: number; readonly returned: readonly number[] }
+  | { readonly replicas: readonly (readonly Place[])[]; readonly waiting: readonly number[] };
+
+export function restoreTasks(saved: SavedTasks): WaitingTasks {
+  return "next" in saved
+    ? new UnplacedTasks(saved.next, saved.returned)
+    : new BlockTasks(saved.replicas, saved.waiting);
+}
+
 /** The tasks of one stage that have yet to start, by number. */
 export interface WaitingTasks {
   localityOn(node: Node): Locality;
   /** Removes the task that suits the node best. */
   take(node: Node): number;
   putBack(task: number): void;
+  save(): SavedTasks;
 }
 
 /** Tasks that run equally well anywhere. */
 export class UnplacedTasks implements WaitingTasks {
-  private next = 0;
-  private readonly returned: number[] = [];
+  private next: number;
+  private readonly returned: number[];
+
+  constructor(next = 0, returned: readonly number[] = []) {
+    this.next = next;
+    this.returned = [...returned];
+  }
+
+  save(): SavedTasks {
+    return { next: this.next, returned: [...this.returned] };
+  }
 
   localityOn(): Locality {
     return "node";
@@ -31,19 +54,28 @@ export class UnplacedTasks implements WaitingTasks {
 
 /** Maps that each read one block, whose replicas lie as HDFS lays them: one anywhere, the rest on one other rack. */
 export class BlockTasks implements WaitingTasks {
-  private readonly replicas: Node[][] = [];
+  private readonly replicas: readonly (readonly Place[])[];
   private readonly taken: Uint8Array;
   private readonly byHost = new Map<string, number[]>();
   private readonly byRack = new Map<string, number[]>();
   private readonly anywhere: number[] = [];
 
-  constructor(count: number, spec: LocalitySpec, storage: BlockStorage, jobSequence: number) {
+  constructor(replicas: readonly (readonly Place[])[], waiting: Iterable<number>) {
+    this.replicas = replicas;
+    this.taken = new Uint8Array(replicas.length).fill(1);
+    for (const task of waiting) this.putBack(task);
+  }
+
+  static place(count: number, spec: LocalitySpec, storage: BlockStorage, jobSequence: number): BlockTasks {
     const random = new Random(spec.seed + Math.imul(jobSequence, 0x9e3779b1));
-    this.taken = new Uint8Array(count);
-    for (let task = 0; task < count; task++) {
-      this.replicas.push(storage.place(spec.replication, random));
-      this.putBack(task);
-    }
+    const replicas = Array.from({ length: count }, () => storage.place(spec.replication, random));
+    return new BlockTasks(replicas, replicas.keys());
+  }
+
+  save(): SavedTasks {
+    const newestFirst = new Set(this.anywhere.filter((task) => !this.taken[task]).reverse());
+    const replicas = this.replicas.map((places) => places.map(({ host, rack }) => ({ host, rack })));
+    return { replicas, waiting: [...newestFirst].reverse() };
   }
 
   localityOn({ host, rack }: Node): Locality {

@@ -1,0 +1,90 @@
+import { isUtf8 } from "node:buffer";
+import { posix } from "node:path";
+import * as v from "valibot";
+import { count, list, savedSimulationSchema } from "../../sim/snapshot-schema.js";
+
+// lbs-state(5) describes this format. Every later release must read it: add optional fields, and raise the version
+// only for what an earlier release would misread or lose.
+
+export const STATE_FORMAT = "hadoop-lbs-state";
+export const STATE_VERSION = 1;
+
+const content = v.union([
+  v.object({ text: v.string() }),
+  v.object({ base64: v.pipe(v.string(), v.regex(/^[A-Za-z\d+/]*={0,2}$/)) }),
+]);
+const files = list(v.object({ path: v.string(), content }));
+const absolutePath = v.pipe(
+  v.string(),
+  v.check((path) => posix.resolve("/", path) === path, "it is not a plain absolute path"),
+);
+
+const entry = v.object({
+  path: absolutePath,
+  owner: v.string(),
+  modifiedMs: count,
+  /** Absent for a directory. */
+  content: v.optional(content),
+});
+
+const labelChanges = v.object({
+  added: list(v.object({ name: v.string(), exclusive: v.boolean() })),
+  removed: list(v.string()),
+  /** An empty label takes the host out of its partition. */
+  hosts: list(v.object({ host: v.string(), label: v.string() })),
+});
+
+const cluster = v.object({
+  loaded: v.object({
+    directory: files,
+    fileSystem: files,
+    /** The site files as the last refresh of the queues read them, if they had changed since the start. */
+    refreshedSite: files,
+  }),
+  fileSystem: list(entry),
+  labelChanges,
+  simulation: savedSimulationSchema,
+});
+
+const allocation = v.object({
+  id: count,
+  directory: v.string(),
+  user: v.string(),
+  name: v.string(),
+  hosts: list(v.string()),
+  startMs: count,
+  wallTimeMs: v.nullable(count),
+  idleLimitMs: count,
+  /** Absent once its nodes have gone back. */
+  cluster: v.optional(cluster),
+});
+
+export const stateSchema = v.object({
+  format: v.literal(STATE_FORMAT),
+  version: v.literal(STATE_VERSION),
+  configDirectory: v.string(),
+  cluster,
+  hod: v.object({ allocated: count, allocations: list(allocation) }),
+});
+
+export type SavedState = v.InferOutput<typeof stateSchema>;
+export type SavedCluster = v.InferOutput<typeof cluster>;
+export type SavedAllocation = v.InferOutput<typeof allocation>;
+export type SavedEntry = v.InferOutput<typeof entry>;
+export type SavedFiles = v.InferOutput<typeof files>;
+export type LabelChanges = v.InferOutput<typeof labelChanges>;
+export type Content = v.InferOutput<typeof content>;
+
+export function toContent(bytes: Uint8Array): Content {
+  const buffer = Buffer.from(bytes);
+  // JSON spends six characters on a control character, so a file of zeros is better off in base64.
+  return isUtf8(buffer) && !buffer.includes(0) ? { text: buffer.toString() } : { base64: buffer.toString("base64") };
+}
+
+export function toBytes(saved: Content): Buffer {
+  return "text" in saved ? Buffer.from(saved.text) : Buffer.from(saved.base64, "base64");
+}
+
+export function sizeOf(saved: Content): number {
+  return "text" in saved ? Buffer.byteLength(saved.text) : Buffer.byteLength(saved.base64, "base64");
+}

@@ -1,0 +1,159 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import * as v from "valibot";
+import { UsageError } from "../../base/finding.js";
+import { asUsageError, attempt, errorCode } from "../disk.js";
+import type { Io } from "../io.js";
+import { type SavedState, STATE_FORMAT, STATE_VERSION, stateSchema } from "./format.js";
+
+/** A lock that its holder has not touched for this long belongs to a command that was killed. */
+const STALE_LOCK_MS = 3000;
+const LOCK_WAIT_MS = 60_000;
+const DRAFT_PREFIX = "draft-";
+
+/** The snapshot of one configuration directory, on disk. */
+export class Store {
+  /** With links resolved, so that every way to name the directory finds the same cluster. */
+  readonly configDirectory: string;
+  readonly path: string;
+
+  constructor(io: Io, directory: string) {
+    this.configDirectory = attempt(`read ${directory}`, () => realpathSync(resolve(io.cwd, directory)));
+    const key = createHash("sha256").update(this.configDirectory).digest("hex").slice(0, 16);
+    this.path = join(stateRoot(io), key, "snapshot.json");
+  }
+
+  /** Needs no lock, because the file is only ever replaced whole. */
+  read(): string | undefined {
+    return attempt(`read ${this.path}`, () => {
+      try {
+        return readFileSync(this.path, "utf8");
+      } catch (error) {
+        if (errorCode(error) === "ENOENT") return undefined;
+        throw error;
+      }
+    });
+  }
+
+  parse(text: string): SavedState {
+    let data: unknown;
+    try {
+      data = JSON.parse(text);
+    } catch {
+      throw this.damaged("it is not JSON");
+    }
+    const header = v.safeParse(v.object({ format: v.literal(STATE_FORMAT), version: v.number() }), data);
+    if (header.success && header.output.version > STATE_VERSION) {
+      throw new UsageError(
+        `${this.path} was written by a newer hadoop-lbs, in version ${header.output.version} of its format`,
+        "it is kept as it is: upgrade hadoop-lbs, or run `lbs reset` to set it aside and start afresh",
+      );
+    }
+    const state = v.safeParse(stateSchema, data, { abortEarly: true });
+    if (state.success) return state.output;
+    const [issue] = state.issues;
+    throw this.damaged(`${v.getDotPath(issue) ?? "the whole"} is ${issue.input === undefined ? "missing" : "invalid"}`);
+  }
+
+  damaged(cause: string): UsageError {
+    return new UsageError(
+      `the virtual cluster's state in ${this.path} is damaged: ${cause}`,
+      "it is kept as it is: restore a copy, or run `lbs reset` to set it aside and start afresh",
+    );
+  }
+
+  /** Writes `text` if the snapshot is still `expected`; false when another command got there first. */
+  async replace(expected: string | undefined, text: string): Promise<boolean> {
+    if (this.read() !== expected) return false;
+    return this.locked(async () => {
+      if (this.read() !== expected) return false;
+      const draft = join(dirname(this.path), `${DRAFT_PREFIX}${process.pid}`);
+      try {
+        await writeDurably(draft, text);
+        // A command that was suspended for long may have lost its lock.
+        if (this.read() !== expected) return false;
+        renameSync(draft, this.path);
+        return true;
+      } finally {
+        rmSync(draft, { force: true });
+      }
+    });
+  }
+
+  /** Removes the snapshot. One that `isReadable` refuses is renamed instead, and its new path returned. */
+  async clear(isReadable: (text: string) => boolean): Promise<string | undefined> {
+    return this.locked(() => {
+      const text = this.read();
+      if (text === undefined || isReadable(text)) return void rmSync(this.path, { force: true });
+      const digest = createHash("sha256").update(text).digest("hex").slice(0, 8);
+      const kept = join(dirname(this.path), `unreadable-${digest}.json`);
+      renameSync(this.path, kept);
+      return kept;
+    });
+  }
+
+  private async locked<T>(work: () => T | Promise<T>): Promise<T> {
+    const folder = dirname(this.path);
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      const release = await acquireLock(this.path);
+      try {
+        const drafts = readdirSync(folder).filter((name) => name.startsWith(DRAFT_PREFIX));
+        for (const name of drafts) rmSync(join(folder, name), { force: true });
+        return await work();
+      } finally {
+        release();
+      }
+    } catch (error) {
+      const help = "nothing has changed: make that directory writable, or name another in LBS_STATE_DIR";
+      throw asUsageError(error, `save the virtual cluster in ${folder}`, help);
+    }
+  }
+}
+
+function stateRoot({ env, cwd }: Io): string {
+  if (env.LBS_STATE_DIR) return resolve(cwd, env.LBS_STATE_DIR);
+  const userState = env.XDG_STATE_HOME || env.LOCALAPPDATA || join(env.HOME || homedir(), ".local", "state");
+  return resolve(cwd, userState, "hadoop-lbs");
+}
+
+/** Not write-file-atomic, which takes the short write of a nearly full disk for a whole one. */
+async function writeDurably(path: string, text: string): Promise<void> {
+  const file = await open(path, "w", 0o600);
+  try {
+    await file.writeFile(text);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+async function acquireLock(path: string): Promise<() => void> {
+  const { default: lockfile } = await import("proper-lockfile");
+  const tryLock = (name: string): (() => void) | undefined => {
+    let isHeld = true;
+    const options = { stale: STALE_LOCK_MS, realpath: false, onCompromised: (): void => void (isHeld = false) };
+    try {
+      const release = lockfile.lockSync(name, options);
+      return () => void (isHeld && release());
+    } catch (error) {
+      if (errorCode(error) === "ELOCKED") return undefined;
+      throw error;
+    }
+  };
+  for (const endMs = Date.now() + LOCK_WAIT_MS; Date.now() < endMs; await sleep(5 + Math.random() * 30)) {
+    // Two commands that both found the lock stale would both take it, so only one at a time may look.
+    const leaveGate = tryLock(`${path}.gate`);
+    try {
+      const release = leaveGate && tryLock(path);
+      if (release) return release;
+    } finally {
+      leaveGate?.();
+    }
+  }
+  throw new UsageError(`${path}.lock has been held for a minute`, "if no other command is running, remove it");
+}
