@@ -26,11 +26,13 @@ interface Piece {
   readonly paths: number;
   /** How many copies of its innermost part RE2 makes, for counted repeats. */
   readonly copies: number;
-  /** Set when it is exactly one known character. */
+  /** Set when it is known text. */
   readonly literal?: string;
   readonly isOneCharacter?: boolean;
 }
 
+/** Most of a pattern is text that stands for itself, and is taken in one step; a repeat claims its last character. */
+const PLAIN_RUN = /[\w-]+(?![*+?{])/y;
 const LONGEST_HOST = 255;
 const MOST_REPEATS = 1000;
 /** Two open-ended repeats and a few alternatives; with lookaround, which RE2 lacks, one repeat more. */
@@ -69,7 +71,9 @@ class Translator {
     const { scanner } = this;
     const branches: Piece[][] = [[]];
     while (!scanner.atEnd && !scanner.sees(")")) {
-      if (scanner.take("|")) branches.push([]);
+      const word = this.ignoreCase ? undefined : scanner.match(PLAIN_RUN)?.[0];
+      if (word) branches.at(-1)!.push({ source: word, paths: 1, copies: 1, literal: word });
+      else if (scanner.take("|")) branches.push([]);
       else if (!this.takeFlags()) branches.at(-1)!.push(this.repeated(this.atom()));
     }
     return branches;
@@ -175,9 +179,16 @@ function oneOf(set: CharacterSet): Piece {
 }
 
 function either(branches: readonly Piece[][]): Piece {
-  return {
-    source: branches.map((pieces) => pieces.map((piece) => piece.source).join("")).join("|"),
-    paths: branches.reduce((sum, pieces) => sum + pieces.reduce((product, { paths }) => product * paths, 1), 0),
-    copies: branches.flat().reduce((most, { copies }) => Math.max(most, copies), 1),
-  };
+  const whole = { source: "", paths: 0, copies: 1 };
+  for (const pieces of branches) {
+    if (pieces !== branches[0]) whole.source += "|";
+    let paths = 1;
+    for (const piece of pieces) {
+      whole.source += piece.source;
+      whole.copies = Math.max(whole.copies, piece.copies);
+      paths *= piece.paths;
+    }
+    whole.paths += paths;
+  }
+  return whole;
 }

@@ -34,11 +34,12 @@ export function matchHosts(lines: readonly LabelsLine[], hosts: readonly Host[])
   const matches = hosts.map((): LabelsLine[] => []);
   if (lines.length === 0) return matches;
   const index = new NameIndex(hosts.map(({ host, ip }) => (ip === undefined ? host : `${host} ${ip}`)));
+  const tails = new Map<string, NameTest>();
   for (const line of lines) {
     let test: NameTest | undefined;
     for (const position of index.candidates(literalsOf(line.pattern))) {
       const { host, ip } = hosts[position]!;
-      test ??= compilePattern(line.pattern);
+      test ??= compilePattern(line.pattern, tails);
       if (test(host) || (ip !== undefined && test(ip))) matches[position]!.push(line);
     }
   }
@@ -51,31 +52,42 @@ function literalsOf(pattern: HostPattern): readonly string[] {
   return pattern.kind === "glob" ? pattern.glob.split(/[*?.]/) : pattern.kind === "regex" ? pattern.literals : [];
 }
 
-function compilePattern(pattern: HostPattern): NameTest {
+function compilePattern(pattern: HostPattern, tails: Map<string, NameTest>): NameTest {
   switch (pattern.kind) {
     case "never":
       return () => false;
     case "glob":
       // MapR turns a glob into a regular expression without escaping its dots.
-      return compileGlob(pattern.glob.replaceAll(".", "?"));
+      return compileGlob(pattern.glob.replaceAll(".", "?"), tails);
     case "regex":
       return pattern.needsLinearEngine ? linearTest(pattern.source) : nativeTest(new RegExp(`^(?:${pattern.source})$`));
   }
 }
 
-/** A glob as a shell would read it, where a dot is only a dot. */
-export function compileGlob(glob: string): NameTest {
+/**
+ * A glob as a shell would read it, where a dot is only a dot. Compiling is the costly step, and the globs of a file
+ * mostly differ before their first wildcard or dot, so `tails` keeps what follows.
+ */
+export function compileGlob(glob: string, tails = new Map<string, NameTest>()): NameTest {
+  // The tail keeps one more character, because picomatch matches no empty name.
+  const head = glob.slice(0, Math.max(0, glob.search(/[*?.]|$/) - 1));
+  const tail = glob.slice(head.length);
+  const test = tails.get(tail) ?? compileWholeGlob(tail);
+  tails.set(tail, test);
+  return (name) => name.startsWith(head) && test(name.slice(head.length));
+}
+
+function compileWholeGlob(glob: string): NameTest {
   const parts = glob.split(/\*+/);
   // Each star multiplies the work of the backtracking expression that picomatch builds.
-  if (parts.length > 3)
-    return linearTest(
-      parts
-        .join(".*")
-        .replace(/\.(?!\*)/g, "\\.")
-        .replaceAll("?", "."),
-    );
+  if (parts.length > 3) return linearTest(globToRegex(glob));
   const options = { dot: true, nonegate: true, nobrace: true, noextglob: true, fastpaths: false, windows: false };
   return nativeTest(picomatch.makeRe(parts.join("*"), options));
+}
+
+/** With real dots. */
+export function globToRegex(glob: string): string {
+  return glob.replaceAll(".", "\\.").replace(/\*+/g, ".*").replaceAll("?", ".");
 }
 
 function nativeTest(regex: RegExp): NameTest {

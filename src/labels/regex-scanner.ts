@@ -26,12 +26,14 @@ const CONTROL_ESCAPES: Readonly<Record<string, number>> = { t: 9, n: 10, f: 12, 
 /** Reads the parts of a Java regular expression that stand for one character: literals, escapes and classes. */
 export class RegexScanner {
   private readonly text: string;
-  /** For each character of `text`, and its end, where that stood in the pattern as written. */
+  /** For each character of `text`, and its end, where that stood in the pattern as written, if they differ. */
   private readonly origins: number[] = [];
   offset = 0;
 
   constructor(pattern: string) {
     // As in Java, \Q…\E is spelt out before anything else is read.
+    this.text = pattern;
+    if (!pattern.includes("\\Q")) return;
     let text = "";
     for (const { 0: part, 1: quoted, index } of pattern.matchAll(/\\Q(.*?)(?:\\E|$)|\\.|./gs)) {
       text += quoted?.replace(/[ -/:-@[-`{-~]/g, "\\$&") ?? part;
@@ -67,12 +69,16 @@ export class RegexScanner {
   }
 
   invalid(problem: string, help: string, offset = this.offset): RegexError {
-    return new RegexError(this.origins[offset]!, `invalid regular expression: ${problem}`, help);
+    return new RegexError(this.origins[offset] ?? offset, `invalid regular expression: ${problem}`, help);
   }
 
   unsupported(construct: string, offset = this.offset): RegexError {
     const message = `lbs cannot match ${construct}, so it skips this line, though MapR may not`;
-    return new RegexError(this.origins[offset]!, message, "rewrite the pattern without it, or as several lines");
+    return new RegexError(
+      this.origins[offset] ?? offset,
+      message,
+      "rewrite the pattern without it, or as several lines",
+    );
   }
 
   /** A character code, or a set such as `\d`. */

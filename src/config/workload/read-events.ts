@@ -121,7 +121,8 @@ class ActionReader {
   }
 
   private missing(kind: string, name: string, known: Iterable<string>, span: Span): void {
-    if (!this.knowsEveryName) return;
+    // With no cluster, as when the file is linted alone, only its own jobs are known.
+    if (!this.knowsEveryName || (kind !== "job" && this.loaded.sources.size === 0)) return;
     const help = didYouMean(name, known, `name a ${kind} that is declared`);
     this.report(fatal("invalid-value", span, `there is no ${kind} "${name}" at that time`, help));
   }

@@ -1,5 +1,5 @@
 import { listSome } from "../../base/text.js";
-import { compileGlob } from "../../labels/match-hosts.js";
+import { compileGlob, globToRegex } from "../../labels/match-hosts.js";
 import { labelledCluster } from "../example-files.js";
 import { groupsByLine, surveyLabels } from "../labels/survey.js";
 import type { Rule } from "../rule.js";
@@ -24,11 +24,10 @@ export const dotInGlob: Rule = {
         .flatMap(({ nodes }) => nodes)
         .filter(({ host, ip }) => !literally(host) && !(ip !== undefined && literally(ip)));
       if (extra.length === 0) continue;
-      const regex = pattern.glob.replaceAll(".", "\\.").replaceAll("*", ".*").replaceAll("?", ".");
       yield {
         span,
         message: `a dot matches any character, so "${pattern.glob}" covers ${listSome(extra.map(({ host }) => host))}`,
-        help: `write "${pattern.glob.replaceAll(".", "?")}" if that is meant, or /${regex}/ for real dots`,
+        help: `write "${pattern.glob.replaceAll(".", "?")}" if that is meant, or /${globToRegex(pattern.glob)}/ for real dots`,
       };
     }
   },
