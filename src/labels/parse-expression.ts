@@ -13,16 +13,17 @@ export interface ExpressionError {
 
 export type ParsedExpression = { readonly ok: true; readonly expression: Expression } | ExpressionError;
 
-// Chains and runs of `!` are iterations, so only parentheses make the parser recurse.
+// No rule recurses, because 256 levels of one would overflow the stack. Parentheses are paired before the grammar runs,
+// and `buildTree` applies them and the precedence.
 const GRAMMAR = String.raw`
   LabelExpression {
-    Or = And ("||" And)*
-    And = Not ("&&" Not)*
-    Not = "!"* (Group | quoted | name)
-    Group = "(" Or ")"
+    Expression = Operand (("&&" | "||") Operand)*
+    Operand = ("!" | "(")* (quoted | name) ")"*
     quoted = "'" (~"'" any)+ "'" | "\"" (~"\"" any)+ "\""
     name = ("a".."z" | "A".."Z" | "_") ("a".."z" | "A".."Z" | "0".."9" | "_" | "-")*
   }`;
+
+type Token = "&&" | "||" | "!" | "(" | ")" | Expression;
 
 let parser: { grammar: Grammar; semantics: Semantics } | undefined;
 
@@ -35,29 +36,57 @@ export function parseExpression(text: string): ParsedExpression {
   parser ??= buildParser();
   const match = parser.grammar.match(text);
   if (match.failed()) return explainFailure(text, match.getRightmostFailurePosition());
-  return { ok: true, expression: (parser.semantics(match) as { tree: Expression }).tree };
+  return { ok: true, expression: buildTree((parser.semantics(match) as { tokens: Token[] }).tokens) };
 }
 
 function buildParser(): { grammar: Grammar; semantics: Semantics } {
-  const tree = (node: Node): Expression => node.tree as Expression;
-  const chain = (kind: "and" | "or", first: Node, rest: Node): Expression =>
-    rest.numChildren === 0 ? tree(first) : { kind, operands: [first, ...rest.children].map(tree) };
+  const tokensOf = (node: Node): Token[] => node.tokens as Token[];
   const built = grammar(GRAMMAR);
-  /* eslint-disable @typescript-eslint/no-unused-vars -- ohm checks that an action names every child */
-  const semantics = built.createSemantics().addAttribute<Expression>("tree", {
-    Or: (first, _operators, rest) => chain("or", first, rest),
-    And: (first, _operators, rest) => chain("and", first, rest),
-    Not: (marks, operand) => (marks.numChildren % 2 === 0 ? tree(operand) : { kind: "not", operand: tree(operand) }),
-    Group: (_open, inner, _close) => tree(inner),
-    quoted(_open, _name, _close) {
-      return { kind: "label", name: this.sourceString.slice(1, -1) };
-    },
-    name(_first, _rest) {
-      return { kind: "label", name: this.sourceString };
+  const semantics = built.createSemantics().addAttribute<Token[]>("tokens", {
+    Expression: (first, operators, rest) => [
+      ...tokensOf(first),
+      ...rest.children.flatMap((operand, index) => [
+        operators.child(index).sourceString as Token,
+        ...tokensOf(operand),
+      ]),
+    ],
+    Operand: (before, label, after) => {
+      const name = label.ctorName === "quoted" ? label.sourceString.slice(1, -1) : label.sourceString;
+      const marks = ({ children }: Node): Token[] => children.map((mark) => mark.sourceString as Token);
+      return [...marks(before), { kind: "label", name }, ...marks(after)];
     },
   });
-  /* eslint-enable @typescript-eslint/no-unused-vars */
   return { grammar: built, semantics };
+}
+
+/** The inside of a pair of parentheses, as far as it has been read: an OR of ANDs. */
+interface OpenGroup {
+  readonly alternatives: Expression[][];
+  negatesNext: boolean;
+}
+
+function buildTree(tokens: readonly Token[]): Expression {
+  const open = (): OpenGroup => ({ alternatives: [[]], negatesNext: false });
+  const join = (kind: "and" | "or", operands: Expression[]): Expression =>
+    operands.length === 1 ? operands[0]! : { kind, operands };
+  const close = ({ alternatives }: OpenGroup): Expression =>
+    join(
+      "or",
+      alternatives.map((terms) => join("and", terms)),
+    );
+  const groups = [open()];
+  for (const token of tokens) {
+    if (token === "(") groups.push(open());
+    else if (token === "!") groups.at(-1)!.negatesNext = !groups.at(-1)!.negatesNext;
+    else if (token === "||") groups.at(-1)!.alternatives.push([]);
+    else if (token !== "&&") {
+      const operand = token === ")" ? close(groups.pop()!) : token;
+      const group = groups.at(-1)!;
+      group.alternatives.at(-1)!.push(group.negatesNext ? { kind: "not", operand } : operand);
+      group.negatesNext = false;
+    }
+  }
+  return close(groups[0]!);
 }
 
 function failure(offset: number, message: string, help: string): ExpressionError {
