@@ -1,0 +1,84 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { decode } from "../../src/base/decode.js";
+import { Heap } from "../../src/base/heap.js";
+import { nearest } from "../../src/base/nearest.js";
+import { Random } from "../../src/base/random.js";
+import { Source } from "../../src/base/source.js";
+import { printable } from "../../src/base/text.js";
+import { formatDuration, parseDurationMs, parseMemoryMb } from "../../src/base/units.js";
+
+describe("units", () => {
+  test.each([
+    ["1500ms", 1500],
+    ["1.5 S", 1500],
+    ["1h30m", 5_400_000],
+    ["0", 0],
+    ["30", undefined],
+    ["5 minutes", undefined],
+    ["-1s", undefined],
+  ])("time %s", (text, ms) => expect(parseDurationMs(text)).toBe(ms));
+
+  test.each([
+    ["512", 512],
+    ["1.5g", 1536],
+    ["64 GB", 65_536],
+    ["1TiB", 1_048_576],
+    ["2k", undefined],
+  ])("memory %s", (text, mb) => expect(parseMemoryMb(text)).toBe(mb));
+
+  test("a formatted time reads back as itself", () => {
+    fc.assert(
+      fc.property(fc.nat(1e9), (ms) => parseDurationMs(formatDuration(ms)) === ms),
+      { seed: 1 },
+    );
+  });
+});
+
+describe("decoding", () => {
+  const utf16 = Buffer.from("a é", "utf16le");
+  test.each([
+    ["utf-8", Buffer.from("a é")],
+    ["utf-8-bom", Buffer.from("\ufeffa é")],
+    ["utf-16le", Buffer.from("\ufeffa é", "utf16le")],
+    ["utf-16le", utf16],
+    ["utf-16be", Buffer.from(utf16).swap16()],
+    ["latin1", Buffer.from("a é", "latin1")],
+  ])("%s", (encoding, bytes) => expect(decode("f", bytes)).toMatchObject({ text: "a é", encoding }));
+});
+
+test("positions count from 1, with any line ending", () => {
+  const source = new Source("f", "a\r\nbc\rd\ne");
+  expect([4, 6, 8].map((offset) => source.spanAt(offset))).toMatchObject([
+    { line: 2, column: 2 },
+    { line: 3, column: 1 },
+    { line: 4, column: 1 },
+  ]);
+  expect(source.lineText(1)).toBe("a");
+  expect(source.offsetOf({ line: 2, column: 2 })).toBe(4);
+});
+
+test("a heap gives its items in order", () => {
+  const property = fc.property(fc.array(fc.integer()), (items) => {
+    const heap = new Heap<number>((a, b) => a - b);
+    for (const item of items) heap.push(item);
+    expect(items.map(() => heap.pop())).toEqual(items.toSorted((a, b) => a - b));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("a generator continues from its state", () => {
+  const random = new Random(7);
+  random.next();
+  const resumed = new Random(random.state);
+  expect([resumed.next(), resumed.next()]).toEqual([random.next(), random.next()]);
+});
+
+test("only a close word is suggested", () => {
+  expect(nearest("godo", ["big", "good"])).toBe("good");
+  expect(nearest("production", ["big", "good"])).toBeUndefined();
+});
+
+test("control characters cannot reach the terminal", () => {
+  expect(printable("a\u001b[31m\u202eb\n")).toBe("a\\u001b[31m\\u202eb\n");
+});
