@@ -1,5 +1,6 @@
 import type { Setting } from "../base/setting.js";
 import type { Scheduling } from "../model/scheduling.js";
+import { readCapacity } from "./capacity/read-capacity.js";
 import type { SchedulerReadContext } from "./context.js";
 import { readFifo } from "./yarn/fifo.js";
 
@@ -7,7 +8,7 @@ type YarnScheduler = "fifo" | "capacity" | "fair";
 
 const YARN_READERS: Readonly<Record<YarnScheduler, (context: SchedulerReadContext) => Scheduling>> = {
   fifo: readFifo,
-  capacity: readFifo,
+  capacity: readCapacity,
   fair: readFifo,
 };
 

@@ -1,4 +1,5 @@
 import type { Setting } from "../base/setting.js";
+import type { CapacityScheduling } from "./capacity.js";
 import type { Queue } from "./queue.js";
 import type { Resources } from "./resources.js";
 
@@ -17,4 +18,4 @@ export interface FifoScheduling {
 }
 
 /** A scheduler's queue tree and settings. */
-export type Scheduling = FifoScheduling;
+export type Scheduling = FifoScheduling | CapacityScheduling;

@@ -5,6 +5,8 @@ import type { Scheduler, SchedulerContext } from "./scheduler.js";
 export function createScheduler(context: SchedulerContext): Scheduler {
   const { scheduling } = context.cluster;
   switch (scheduling.kind) {
+    case "capacity":
+      return new FifoScheduler(context, { ...scheduling, kind: "fifo" });
     case "fifo":
       return new FifoScheduler(context, scheduling);
   }

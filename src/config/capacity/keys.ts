@@ -1,0 +1,102 @@
+import { fatal, type Report } from "../../base/finding.js";
+import type { Origin, Setting } from "../../base/setting.js";
+import type { Span } from "../../base/source.js";
+import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import type { Properties } from "../xml/properties.js";
+
+/** What the readers of one `capacity-scheduler.xml` share. */
+export interface CapacityFile {
+  /** The site files, overlaid by the file. */
+  readonly properties: Properties;
+  readonly report: Report;
+  readonly resourceNames: readonly string[];
+  readonly countsOnlyMemory: boolean;
+  readonly legacyMode: boolean;
+  /** Where to report what has no line of its own. */
+  readonly start: Span;
+}
+
+/** The keys of one queue. One that is made at submission also looks in its parent's templates. */
+export class QueueKeys {
+  readonly file: CapacityFile;
+  readonly path: string;
+  /** Where the queue is declared. */
+  readonly span: Span;
+  private readonly prefixes: readonly string[];
+
+  /** `sources` are the paths to look under, in order; the last is named for a key that is not set. */
+  constructor(file: CapacityFile, path: string, span: Span, sources: readonly string[] = [path]) {
+    this.file = file;
+    this.path = path;
+    this.span = span;
+    this.prefixes = sources.map((source) => `${CAPACITY_PREFIX}${source}.`);
+  }
+
+  key(suffix: string): string {
+    const { prefixes } = this;
+    for (let index = 0; index < prefixes.length - 1; index++) {
+      if (this.file.properties.raw(prefixes[index]! + suffix)) return prefixes[index]! + suffix;
+    }
+    return prefixes.at(-1)! + suffix;
+  }
+
+  raw(suffix: string): Setting<string> | undefined {
+    return this.file.properties.raw(this.key(suffix));
+  }
+
+  text(suffix: string): Setting<string> | undefined {
+    return this.file.properties.text(this.key(suffix));
+  }
+
+  integer(suffix: string, fallback: number): Setting<number> {
+    return this.file.properties.integer(this.key(suffix), fallback);
+  }
+
+  float(suffix: string, fallback: number): Setting<number> {
+    return this.file.properties.float(this.key(suffix), fallback);
+  }
+
+  boolean(suffix: string, fallback: boolean): Setting<boolean> {
+    return this.file.properties.boolean(this.key(suffix), fallback);
+  }
+
+  /** Reports what Hadoop refuses to start with, at the setting or else at the queue. */
+  refuse(rule: string, origin: Origin | undefined, message: string, help: string): void {
+    this.file.report(fatal(rule, origin?.span ?? this.span, message, help));
+  }
+}
+
+/** The queue's own setting, unless only the wider one is written down. */
+export function ownOr<T>(own: Setting<T>, wider: Setting<T> | undefined): Setting<T> {
+  return !own.span && wider?.span ? wider : own;
+}
+
+/** The keys whose middle part is a name that the user chose, by the path that they belong to. */
+export interface KeyIndex {
+  readonly partitions: ReadonlyMap<string, ReadonlySet<string>>;
+  readonly weightedUsers: ReadonlyMap<string, ReadonlySet<string>>;
+}
+
+export function indexKeys({ properties, report, start }: CapacityFile): KeyIndex {
+  const partitions = new Map<string, Set<string>>();
+  const weightedUsers = new Map<string, Set<string>>();
+  const note = (index: Map<string, Set<string>>, path: string, name: string): void => {
+    index.set(path, (index.get(path) ?? new Set<string>()).add(name));
+  };
+  for (const key of properties.keys(CAPACITY_PREFIX)) {
+    const [path, rest] = splitAt(key, ".accessible-node-labels.");
+    if (rest?.includes(".")) note(partitions, path, rest.slice(0, rest.indexOf(".")));
+    else if (rest !== undefined) {
+      const message = `${key} names a partition but no setting`;
+      report(fatal("invalid-value", properties.raw(key)?.span ?? start, message, `did you mean "${key}.capacity"?`));
+    }
+    const [owner, user] = splitAt(key, ".user-settings.");
+    if (user?.endsWith(".weight")) note(weightedUsers, owner, user.slice(0, -".weight".length));
+  }
+  return { partitions, weightedUsers };
+}
+
+function splitAt(key: string, marker: string): [path: string, rest: string | undefined] {
+  const at = key.indexOf(marker);
+  return at < 0 ? ["", undefined] : [key.slice(CAPACITY_PREFIX.length, at), key.slice(at + marker.length)];
+}

@@ -1,0 +1,43 @@
+import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import type { ReadContext } from "../context.js";
+import type { Properties } from "../xml/properties.js";
+
+const PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption.";
+const ON_HEARTBEATS = "containers are placed at node heartbeats";
+const KEEP_CAPACITY = "a created queue keeps the capacity that it was first given";
+
+/** Features that we leave out, each with what happens instead. They are named unless they are switched off. */
+const SWITCHES: readonly (readonly [key: RegExp, instead: string])[] = [
+  [/\.schedule-asynchronously\.enable$/, ON_HEARTBEATS],
+  [/\.multi-node-placement-enabled$/, ON_HEARTBEATS],
+  [/\.lazy-preemption-enabled$/, "a container is killed as soon as its wait is over"],
+  [/\.reservable$/, "it is an ordinary leaf queue, without reservations made in advance"],
+  [/\.workflow-priority-mappings$/, "jobs keep the priority that they ask for"],
+  [/\.underutilized-preemption\.enabled$/, "a queue's priority does not let it preempt for a reservation"],
+  [/\.preemption\.select_based_on_reserved_containers$/, "victims are chosen without regard to reservations"],
+  [/\.preemption\.additional_res_balance_based_on_reserved_containers$/, "reservations count as pending"],
+  [/\.auto-create-child-queue\.management-policy$/, KEEP_CAPACITY],
+  [/\.queue-auto-removal\.enable$|\.queue-expiration-time$/, "a created queue is never removed"],
+];
+
+/** Keys that Hadoop knows, and that change nothing unless one of the switches above is on, or nothing at all. */
+const INERT =
+  /\.(schedule-asynchronously|multi-node-sorting|underutilized-preemption|queue-management|user-metrics)\.|\.(application\.fail-fast|workflow-priority-mappings-override\.enable|skip-allocate-on-nodes-with-reserved-containers|queue\.auto\.refresh\.monitoring-interval|show-reservations-as-queues|average-capacity|instantaneous-max-capacity|reservation-[a-z-]+)$/;
+
+export function noteUnmodelled(properties: Properties, { notModelled }: ReadContext): void {
+  const pending = new Set(properties.unread().map(({ name }) => name));
+  for (const key of [...properties.keys(CAPACITY_PREFIX), ...properties.keys(PREEMPTION)]) {
+    if (!pending.has(key) && !key.endsWith(".reservable")) continue;
+    const instead = SWITCHES.find(([pattern]) => pattern.test(key))?.[1];
+    // A template with a wildcard is read only when a queue is made below it.
+    if (instead === undefined && !INERT.test(key) && !key.includes(".*.")) continue;
+    const setting = properties.text(key);
+    if (setting && instead && !["", "false"].includes(setting.value.toLowerCase())) notModelled(setting, instead);
+  }
+  const rules = properties.list("yarn.scheduler.queue-placement-rules");
+  if (rules?.value.some((rule) => rule !== "user-group" && rule !== "app-name")) {
+    notModelled(rules, "only the queue mappings place jobs");
+  }
+  const enforced = properties.text("yarn.node-labels.exclusive-enforced-partitions");
+  if (enforced?.value) notModelled(enforced, "each request goes to the partition that it names");
+}
