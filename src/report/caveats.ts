@@ -25,13 +25,16 @@ export function describeIgnoredLabel({ owner, label, unknown }: IgnoredLabel): s
   return `${subject}, because the labels file never mentions ${names}. Only the ResourceManager's log would say so.${reach}`;
 }
 
-/** The same caveats, as fields of a JSON result. */
-export function caveatFields({ assumptions, unmodelled }: Pick<Cluster, "assumptions" | "unmodelled">): object {
+/** The same caveats, as fields of a JSON result, with what was assumed about the workload. */
+export function caveatFields(
+  { assumptions, unmodelled }: Pick<Cluster, "assumptions" | "unmodelled">,
+  alsoAssumed: readonly string[] = [],
+): object {
   const notModelled = unmodelled.map(({ property, span, instead }) => ({
     property,
     file: span?.file,
     line: span?.line,
     instead,
   }));
-  return { assumptions, notModelled };
+  return { assumptions: [...assumptions, ...alsoAssumed], notModelled };
 }

@@ -1,8 +1,10 @@
 import { UsageError } from "../../base/finding.js";
+import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { type CommandDefinition, configOption, formatOption, untilOption, withExamples } from "../command.js";
 import { type Io, print, printJson, styleOf } from "../io.js";
+import { withTraceOptions } from "../trace-options.js";
 
-interface SharesOptions {
+interface SharesOptions extends TraceOptions {
   readonly config?: string;
   readonly until?: number;
   readonly format: string;
@@ -17,7 +19,7 @@ export const shares: CommandDefinition = (program, io) => {
     .addOption(untilOption())
     .addOption(formatOption())
     .action((path: string | undefined, options: SharesOptions) => showShares(io, path, options));
-  withExamples(command, "lbs shares", "lbs shares workload.yaml --until 2m");
+  withExamples(withTraceOptions(command), "lbs shares", "lbs shares workload.yaml --until 2m");
 };
 
 async function showShares(io: Io, path: string | undefined, options: SharesOptions): Promise<void> {
@@ -35,12 +37,12 @@ async function showShares(io: Io, path: string | undefined, options: SharesOptio
     import("../../report/caveats.js"),
   ]);
   const loaded = openCluster(io, options);
-  const opened = path === undefined ? undefined : openWorkload(io, path, loaded);
+  const opened = path === undefined ? undefined : await openWorkload(io, path, loaded, options);
   const queues = queueShares(loaded, opened?.workload, {
     untilMs: options.until ?? 0,
     replacements: opened?.replacements,
   });
-  if (options.format === "json") return printJson(io, { queues, ...caveatFields(loaded.cluster) });
+  if (options.format === "json") return printJson(io, { queues, ...caveatFields(loaded.cluster, opened?.assumptions) });
   const groupWord = loaded.cluster.labelling.kind === "mapr" ? "label" : "partition";
   print(io, renderShares(styleOf(io), queues, { showUse: opened !== undefined, groupWord }));
 }

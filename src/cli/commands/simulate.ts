@@ -1,17 +1,18 @@
 import { type CommandDefinition, configOption, formatOption, untilOption, withExamples } from "../command.js";
 import type { SimulateOptions } from "../simulate/run-simulate.js";
+import { withTraceOptions } from "../trace-options.js";
 
 export const simulate: CommandDefinition = (program, io, exit) => {
   const command = program
     .command("simulate")
     .description("play a workload and show what happens to its jobs")
-    .argument("<workload>", "a workload file")
+    .argument("<workload>", "a workload file or a trace")
     .addOption(configOption())
     .addOption(untilOption())
     .addOption(formatOption())
     .action(async (path: string, options: SimulateOptions) => {
       const { runSimulate } = await import("../simulate/run-simulate.js");
-      exit(runSimulate(io, path, options));
+      exit(await runSimulate(io, path, options));
     });
-  withExamples(command, "lbs simulate workload.yaml --until 10m");
+  withExamples(withTraceOptions(command), "lbs simulate workload.yaml --until 10m");
 };

@@ -1,6 +1,7 @@
 import { Playback } from "../../analysis/playback.js";
 import { resultOf } from "../../analysis/simulate.js";
 import { listSome } from "../../base/text.js";
+import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { caveatFields, describeIgnoredLabel } from "../../report/caveats.js";
 import { renderSimulation } from "../../report/simulation.js";
 import type { SimJob } from "../../sim/job.js";
@@ -8,15 +9,15 @@ import { EXIT, type Io, print, printJson, styleOf, warn } from "../io.js";
 import { openCluster } from "../open-cluster.js";
 import { openWorkload } from "../open-workload.js";
 
-export interface SimulateOptions {
+export interface SimulateOptions extends TraceOptions {
   readonly config?: string;
   readonly until?: number;
   readonly format: string;
 }
 
-export function runSimulate(io: Io, path: string, options: SimulateOptions): number {
+export async function runSimulate(io: Io, path: string, options: SimulateOptions): Promise<number> {
   const loaded = openCluster(io, options);
-  const { workload, replacements } = openWorkload(io, path, loaded);
+  const { workload, replacements } = await openWorkload(io, path, loaded, options);
   const playback = new Playback(loaded, workload, { untilMs: options.until, replacements }).run();
   const result = resultOf(playback);
   const warnings = [...ignoredLabelWarnings(playback.simulation.jobs), ...result.notes];
