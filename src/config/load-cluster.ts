@@ -6,15 +6,19 @@ import type { Cluster, Engine, Unmodelled } from "../model/cluster.js";
 import type { Labelling } from "../model/labelling.js";
 import type { ReadContext } from "./context.js";
 import { type ConfigFiles, SourceSet } from "./files.js";
-import { readClusterFile, readInventory } from "./inventory/read-inventory.js";
+import { type Inventory, readClusterFile, readInventory } from "./inventory/read-inventory.js";
 import { readMaprLabelling, withLabels } from "./mapr/labelling.js";
 import { readScheduling } from "./read-scheduling.js";
-import { Properties } from "./xml/properties.js";
+import { Properties, type Property } from "./xml/properties.js";
 import { readProperties } from "./xml/read-properties.js";
 
 export interface LoadOptions {
   /** Overrides `cluster.yaml` and the site files. */
   readonly scheduler?: string;
+  /** For a running cluster, whose daemon has read some keys of its site files again. */
+  readonly adjustSite?: (read: readonly Property[]) => readonly Property[];
+  /** For a running cluster, whose nodes and partitions commands have changed. */
+  readonly adjustInventory?: (declared: Inventory) => Inventory;
 }
 
 export interface LoadedCluster {
@@ -42,7 +46,8 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
   const resourceTypes = readProperties(sources, "resource-types.xml", report);
   const engine: Engine =
     file?.value.engine ?? (yarn.length === 0 && mapred.some(({ name }) => name.includes("tracker")) ? "mrv1" : "yarn");
-  const site = new Properties([...core, ...(engine === "yarn" ? [...yarn, ...resourceTypes] : mapred)], report);
+  const siteProperties = [...core, ...(engine === "yarn" ? [...yarn, ...resourceTypes] : mapred)];
+  const site = new Properties(options.adjustSite?.(siteProperties) ?? siteProperties, report);
   const jobSite = new Properties([...core, ...mapred, ...yarn], report);
 
   const assumptions: string[] = [];
@@ -55,8 +60,9 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
     assume: (sentence) => assumptions.push(sentence),
     notModelled: ({ property, span }, instead) => unmodelled.push({ property, span, instead }),
   };
-  const { partitions, resourceNames, ...inventory } = readInventory(context, file);
-  const usesPartitions = site.boolean("yarn.node-labels.enabled", false).value || partitions.length > 0;
+  const onFile = readInventory(context, file);
+  const { partitions, resourceNames, ...inventory } = options.adjustInventory?.(onFile) ?? onFile;
+  const usesPartitions = site.boolean("yarn.node-labels.enabled", false).value || onFile.partitions.length > 0;
   const labelling: Labelling = readMaprLabelling(context, file?.value.labelMatching ?? "last") ?? {
     kind: usesPartitions ? "partitions" : "none",
   };
