@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
+import { requireOnUse } from "./require-on-use.js";
 
 rmSync("dist/chunks", { recursive: true, force: true });
 
@@ -14,5 +15,6 @@ await build({
   platform: "node",
   target: "node20",
   packages: "external",
+  plugins: [requireOnUse(["fast-xml-parser", "fastest-levenshtein", "ohm-js", "re2js", "yaml"])],
   logLevel: "warning",
 });
