@@ -1,10 +1,10 @@
-import { constants, copyFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { type CommandDefinition, formatOption, withExamples } from "../command.js";
-import { attempt } from "../disk.js";
 import { EXIT, hint, type Io, print, printJson } from "../io.js";
+import { writeDirectory } from "../write-directory.js";
 
 const DEFAULT_EXAMPLE = "labels";
 
@@ -45,17 +45,9 @@ function writeExample(io: Io, example: string, directory: string, { format }: In
     throw new UsageError(`there is no example "${example}"`, didYouMean(example, examples, otherwise));
   }
   const from = join(io.packageRoot, "fixtures", example);
-  const to = resolve(io.cwd, directory);
   const files = readdirSync(from).sort();
-  const clashes = files.filter((name) => existsSync(join(to, name)));
-  if (clashes.length > 0) {
-    const help = `nothing was written; name an empty directory: lbs init ${example} DIR`;
-    throw new UsageError(`${directory === "." ? "this directory" : directory} already has ${clashes.join(", ")}`, help);
-  }
-  attempt(`write to ${directory}`, () => {
-    mkdirSync(to, { recursive: true });
-    for (const name of files) copyFileSync(join(from, name), join(to, name), constants.COPYFILE_EXCL);
-  });
+  const contents = Object.fromEntries(files.map((name) => [name, readFileSync(join(from, name))]));
+  writeDirectory(io, directory, contents, { besideOthers: true });
   if (format === "json") return printJson(io, { example, directory, files });
   print(io, files.map((name) => `wrote ${join(directory, name)}`).join("\n"));
   const enter = directory === "." ? "" : `cd ${directory} && `;
