@@ -9,6 +9,7 @@ import { readSiteJobLabel } from "../config/mapr/job-label.js";
 import { readExpression } from "../config/mapr/queue-labels.js";
 import { type Expression, formatExpression, satisfies } from "../labels/expression.js";
 import { unknownLabels } from "../labels/policy.js";
+import { mayAccess } from "../model/capacity.js";
 import type { Cluster } from "../model/cluster.js";
 import { effectiveLabel } from "../model/labelling.js";
 import { type Node, NO_PARTITION } from "../model/node.js";
@@ -43,6 +44,8 @@ export function listNodes(io: Io, text: string | undefined, options: NodesOption
     cluster.labelling.kind === "partitions"
       ? selectByPartition(cluster, text, queue)
       : selectByLabel(loaded, text, queue);
+  if (queue && !queue.isLeaf)
+    hint(io, `${queue.path} takes no jobs itself; this holds for its children that change nothing`);
   for (const step of steps) hint(io, step);
   for (const warning of warnings) warn(io, warning);
   const rows = nodes.map(({ host, labels, partition }) => ({
@@ -64,7 +67,7 @@ export function listNodes(io: Io, text: string | undefined, options: NodesOption
   const count = `${nodes.length} of ${plural(cluster.nodes.length, "node")}`;
   if (cluster.nodes.length === 0) warn(io, "no nodes are declared: list them in cluster.yaml or in a workers file");
   else if (nodes.length === 0)
-    warn(io, `no node satisfies ${expression ?? "the request"}, so such a job would not run`);
+    warn(io, `no node is open to ${expression ?? "a job with no label"}, so the job would not run`);
   else if (options.format !== "json") hint(io, expression === null ? count : `${count} for ${expression}`);
   return EXIT.fine;
 }
@@ -128,7 +131,10 @@ function parseArgument(text: string | undefined): Setting<Expression> | undefine
 
 function selectByPartition(cluster: Cluster, text: string | undefined, queue: Queue | undefined): Selection {
   if (text === undefined && !queue) return { expression: null, nodes: cluster.nodes, steps: [], warnings: [] };
-  const partition = text?.trim() ?? NO_PARTITION;
+  const { scheduling } = cluster;
+  const rules = queue && scheduling.kind === "capacity" ? findQueue(scheduling.root, queue.path)?.rules : undefined;
+  const byDefault = text === undefined ? rules?.defaultPartition : undefined;
+  const partition = (text ?? byDefault?.value ?? NO_PARTITION).trim();
   const names = cluster.partitions.map(({ name }) => name);
   if (partition !== NO_PARTITION && !names.includes(partition)) {
     const help = /&&|\|\||!/.test(partition)
@@ -136,10 +142,16 @@ function selectByPartition(cluster: Cluster, text: string | undefined, queue: Qu
       : didYouMean(partition, names, `the partitions are ${listSome(names, 8) || "not declared"}`);
     throw new UsageError(`there is no partition "${partition}"`, help);
   }
+  if (queue && rules && !mayAccess(rules, partition)) {
+    const refusal = `${queue.path} has no access to partition "${partition}" (${describeOrigin(rules.accessiblePartitions)})`;
+    return { expression: partition, nodes: [], steps: [], warnings: [refusal] };
+  }
   const lenders = cluster.partitions
     .filter(({ exclusive }) => !exclusive && partition === NO_PARTITION)
     .map(({ name }) => name);
   const steps = lenders.length > 0 ? [`tasks with no label may borrow idle nodes of ${listSome(lenders)}`] : [];
+  if (byDefault && partition)
+    steps.push(`a job that names no partition gets "${partition}" (${describeOrigin(byDefault)})`);
   const nodes = cluster.nodes.filter((node) => node.partition === partition || lenders.includes(node.partition));
   return { expression: partition || null, nodes, steps, warnings: [] };
 }

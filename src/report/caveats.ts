@@ -17,10 +17,8 @@ export function caveatsOf({ assumptions, unmodelled }: Pick<Cluster, "assumption
 export function describeIgnoredLabel({ owner, label, unknown }: IgnoredLabel): string {
   const subject = `the ${owner}'s label ${formatExpression(label.value)} is ignored`;
   if (unknown.length === 0) return `${subject}, because no MapR labels file is configured`;
-  const reach =
-    owner === "job"
-      ? " MapR's code appears to drop the queue's label with it, so the job may reach any labelled node."
-      : "";
+  const other = owner === "job" ? "queue" : "job";
+  const reach = ` MapR's code appears to drop the ${other}'s label with it, so the job may reach any labelled node.`;
   const names = listSome(unknown.map((name) => `"${name}"`));
   return `${subject}, because the labels file never mentions ${names}. Only the ResourceManager's log would say so.${reach}`;
 }
