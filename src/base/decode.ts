@@ -24,3 +24,24 @@ function unicodeEncoding(bytes: Uint8Array): Encoding {
   if (first === 0 && second) return "utf-16be";
   return "utf-8";
 }
+
+/** The inverse of `decode`. UTF-16 always gets its byte-order mark. */
+export function encode(text: string, encoding: Encoding): Uint8Array {
+  switch (encoding) {
+    case "utf-8":
+      return new TextEncoder().encode(text);
+    case "utf-8-bom":
+      return new TextEncoder().encode(`\ufeff${text}`);
+    case "latin1": {
+      const alphabet = new TextDecoder("latin1").decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+      return Uint8Array.from(text, (character) => alphabet.indexOf(alphabet.includes(character) ? character : "?"));
+    }
+    case "utf-16le":
+    case "utf-16be": {
+      const marked = `\ufeff${text}`;
+      const view = new DataView(new ArrayBuffer(marked.length * 2));
+      for (let at = 0; at < marked.length; at++) view.setUint16(at * 2, marked.charCodeAt(at), encoding === "utf-16le");
+      return new Uint8Array(view.buffer);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { Source } from "../../base/source.js";
+import type { XmlElement } from "../xml/parse-xml.js";
+import { escapeXml } from "../xml/write-properties.js";
+import { lineEndingOf, type Splice } from "./splice.js";
+
+interface StartTag {
+  /** The offset just after it. */
+  readonly end: number;
+  readonly isEmpty: boolean;
+}
+
+/** Gives an element without children this text. */
+export function replaceText(source: Source, element: XmlElement, value: string): Splice {
+  const { end, isEmpty } = startTagOf(source, element);
+  return isEmpty
+    ? { start: end - 2, end, text: `>${escapeXml(value)}</${element.name}>` }
+    : { start: end, end: source.text.indexOf(`</${element.name}`, end), text: escapeXml(value) };
+}
+
+/** Makes `xml` the element's first child, laid out as its neighbours are. */
+export function prependChild(source: Source, element: XmlElement, xml: string): Splice {
+  const { end, isEmpty } = startTagOf(source, element);
+  if (isEmpty) return { start: end - 2, end, text: `>${xml}</${element.name}>` };
+  const endsLine = /^[ \t]*[\r\n]/.test(source.text.slice(end, end + 200));
+  return { start: end, end, text: endsLine ? lineEndingOf(source) + childIndent(source, element) + xml : xml };
+}
+
+/** Makes `xml` the last child of the root element, so that it wins over any earlier duplicate. */
+export function appendToRoot(source: Source, root: XmlElement, xml: string): Splice {
+  if (startTagOf(source, root).isEmpty) return prependChild(source, root, xml);
+  const start = source.text.lastIndexOf(`</${root.name}`);
+  return { start, end: start, text: childIndent(source, root) + xml + lineEndingOf(source) };
+}
+
+function startTagOf(source: Source, element: XmlElement): StartTag {
+  const tag = /(?:[^>"']|"[^"]*"|'[^']*')*>/y;
+  tag.lastIndex = source.offsetOf(element.span);
+  return { isEmpty: tag.exec(source.text)![0].endsWith("/>"), end: tag.lastIndex };
+}
+
+function childIndent(source: Source, element: XmlElement): string {
+  const indentOf = ({ span }: XmlElement): string => /^[ \t]*/.exec(source.lineText(span.line))![0];
+  const [child] = element.children;
+  return child && child.span.line > element.span.line ? indentOf(child) : `${indentOf(element)}  `;
+}
