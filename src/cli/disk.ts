@@ -55,9 +55,13 @@ export function readBounded(path: string): Uint8Array {
 
 /** A file that the user names on the command line. */
 export function readSource(io: Io, path: string): Source {
+  return decode(path, readBytes(io, path));
+}
+
+export function readBytes(io: Io, path: string): Uint8Array {
   const bytes = attempt(`read ${path}`, () => readBounded(resolve(io.cwd, path)));
   if (bytes.length > LIMITS.fileBytes) throw new UsageError(`${path} is larger than ${LIMITS.fileBytes / 2 ** 20} MB`);
-  return decode(path, bytes);
+  return bytes;
 }
 
 /** `--config`, else `$HADOOP_CONF_DIR`, else the current directory. */

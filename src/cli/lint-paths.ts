@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { decode } from "../base/decode.js";
 import { UsageError } from "../base/finding.js";
 import { LIMITS } from "../base/limits.js";
 import type { Source } from "../base/source.js";
@@ -8,7 +9,7 @@ import { type FileKind, kindOf } from "../lint/file-kind.js";
 import { lintLabelsFile } from "../lint/lint-labels-file.js";
 import type { LintResult } from "../lint/result.js";
 import { unrecognised } from "../lint/rules/unrecognised-file.js";
-import { attempt, directoryFiles, isFile, readSource } from "./disk.js";
+import { attempt, directoryFiles, isFile, readBytes, readSource } from "./disk.js";
 import type { Io } from "./io.js";
 
 export interface Linted extends LintResult {
@@ -23,8 +24,7 @@ const MAY_BE_CONFIGURATION = /\.(?:xml|ya?ml)$|labels?(?:\.txt|\.conf|[._-]?file
 
 export async function lintPath(io: Io, path: string): Promise<Linted[]> {
   if (!attempt(`read ${path}`, () => statSync(resolve(io.cwd, path))).isDirectory()) {
-    const source = readSource(io, path);
-    return [await lintFile(io, source, kindOf(source))];
+    return [await lintFile(io, path)];
   }
   const results = await lintDirectory(io, path);
   if (results.length > 0) return results;
@@ -32,12 +32,15 @@ export async function lintPath(io: Io, path: string): Promise<Linted[]> {
   throw new UsageError(`there is nothing to lint in ${path === "." ? "this directory" : path}`, help);
 }
 
-async function lintFile(io: Io, source: Source, kind: FileKind | undefined): Promise<Linted> {
-  const path = source.file;
+async function lintFile(io: Io, path: string): Promise<Linted> {
+  // Read once, since it may be a pipe.
+  const bytes = readBytes(io, path);
+  const source = decode(path, bytes);
+  const kind = kindOf(source);
   if (kind === undefined) return { path, kind: "unrecognised", ...unrecognised(source) };
   if (kind === "labels") return { path, kind, ...lintLabelsFile(source) };
   const { lintAlone } = await import("../lint/lint-alone.js");
-  return { path, kind, ...lintAlone(source, kind, directoryFiles(io, dirname(path))) };
+  return { path, kind, ...lintAlone(source, bytes, kind, directoryFiles(io, dirname(path))) };
 }
 
 async function lintDirectory(io: Io, path: string): Promise<Linted[]> {
@@ -50,9 +53,9 @@ async function lintDirectory(io: Io, path: string): Promise<Linted[]> {
     .map((name) => join(path, name));
   if (files.some((name) => MARKS_A_CLUSTER.test(name))) return [await lintClusterDirectory(io, path, candidates)];
   const results: Linted[] = [];
-  for (const source of candidates.map((file) => readSource(io, file))) {
-    const kind = kindOf(source);
-    if (kind) results.push(await lintFile(io, source, kind));
+  for (const file of candidates) {
+    const result = await lintFile(io, file);
+    if (result.kind !== "unrecognised") results.push(result);
   }
   // Links to directories are not followed, so the search ends.
   for (const entry of entries)

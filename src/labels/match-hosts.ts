@@ -16,7 +16,7 @@ const NO_LABELS: readonly string[] = [];
 /** The labels of each host, in the order of `hosts`. Hosts labelled by the same lines share one array. */
 export function labelHosts(file: LabelsFile, hosts: readonly Host[], matching: LabelMatching): (readonly string[])[] {
   const unions = new Map<string, readonly string[]>();
-  return matchHosts(file.lines, hosts).map((lines) => {
+  return matchHosts(file.lines, hosts, matching).map((lines) => {
     if (matching === "last" || lines.length < 2) return labelsFrom(lines, "last");
     const key = lines.map((line) => line.span.line).join();
     if (!unions.has(key)) unions.set(key, labelsFrom(lines, "union"));
@@ -29,15 +29,20 @@ export function labelsFrom(lines: readonly LabelsLine[], matching: LabelMatching
   return matching === "last" ? (lines.at(-1)?.labels ?? NO_LABELS) : [...new Set(lines.flatMap((line) => line.labels))];
 }
 
-/** For each host, the lines that match its whole name or its address, in the order of the file. */
-export function matchHosts(lines: readonly LabelsLine[], hosts: readonly Host[]): LabelsLine[][] {
+/** For each host, the lines that match its whole name or its address, in the order of the file; or only the last. */
+export function matchHosts(
+  lines: readonly LabelsLine[],
+  hosts: readonly Host[],
+  matching: LabelMatching = "union",
+): LabelsLine[][] {
   const matches = hosts.map((): LabelsLine[] => []);
   if (lines.length === 0) return matches;
   const index = new NameIndex(hosts.map(({ host, ip }) => (ip === undefined ? host : `${host} ${ip}`)));
   const tails = new Map<string, NameTest>();
-  for (const line of lines) {
+  for (const line of matching === "last" ? lines.toReversed() : lines) {
     let test: NameTest | undefined;
     for (const position of index.candidates(literalsOf(line.pattern))) {
+      if (matching === "last" && matches[position]!.length > 0) continue;
       const { host, ip } = hosts[position]!;
       test ??= compilePattern(line.pattern, tails);
       if (test(host) || (ip !== undefined && test(ip))) matches[position]!.push(line);

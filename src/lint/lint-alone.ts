@@ -1,5 +1,5 @@
 import type { Source } from "../base/source.js";
-import { baseName, type ConfigFiles, memoryFiles } from "../config/files.js";
+import { type ConfigFiles, memoryFiles } from "../config/files.js";
 import { loadCluster } from "../config/load-cluster.js";
 import { RULES } from "./all-rules.js";
 import { properties } from "./example-files.js";
@@ -62,7 +62,12 @@ const CLUSTER_FILES = new Set([...Object.values(SETUPS).map(({ name }) => name),
 const NEED_DIRECTORY = new Set(RULES.filter((rule) => rule.needsDirectory).map((rule) => rule.id));
 
 /** One file, among Hadoop's defaults. Of `directory`, which holds it, only what the file itself names is read. */
-export function lintAlone(source: Source, kind: keyof typeof SETUPS, directory: ConfigFiles): LintResult {
+export function lintAlone(
+  source: Source,
+  bytes: Uint8Array,
+  kind: keyof typeof SETUPS,
+  directory: ConfigFiles,
+): LintResult {
   const { name: expectedName, siteFiles } = SETUPS[kind];
   const madeUp = siteFiles?.(source) ?? {};
   const madeUpFiles = memoryFiles(madeUp);
@@ -70,7 +75,7 @@ export function lintAlone(source: Source, kind: keyof typeof SETUPS, directory: 
     pathOf: (name) =>
       name === expectedName ? source.file : CLUSTER_FILES.has(name) ? `(default)/${name}` : directory.pathOf(name),
     read(name) {
-      if (name === expectedName) return directory.read(baseName(source.file));
+      if (name === expectedName) return bytes;
       return CLUSTER_FILES.has(name) ? madeUpFiles.read(name) : directory.read(name);
     },
   });

@@ -64,6 +64,24 @@ describe("a single file", () => {
     expect(await json("lint", "queues.xml")).toMatchObject({ loads: false, findings: [{ file: "queues.xml" }] });
   });
 
+  test.each([
+    ["core-site", "fs.defaultFS"],
+    ["yarn-site", "yarn.acl.enable"],
+    ["mapred-site", "mapred.job.tracker"],
+    ["resource-types", "yarn.resource-types"],
+    ["queue-acls", "mapred.queue.a.acl-submit-job"],
+    ["capacity", "yarn.scheduler.capacity.root.queues"],
+    ["mrv1-capacity", "mapred.capacity-scheduler.queue.a.capacity"],
+    ["mrv1-fair", undefined],
+  ])("of kind %s reaches its reader", async (kind, key) => {
+    const whole = key
+      ? siteXml({ [key]: "a" })
+      : '<allocations><pool name="a"><minMaps>1</minMaps></pool></allocations>';
+    const result = await workspace({ files: { upload: `${whole}<unclosed` } }).json("lint", "upload");
+    expect(result.checked).toMatchObject([{ kind }]);
+    expect(result.findings).toContainEqual(expect.objectContaining({ rule: "malformed-xml", file: "upload" }));
+  });
+
   test("of ours leaves loads true when it is broken", async () => {
     const { json } = workspace({ files: { "twin.yaml": "version: 1\nnodes:\n  - hots: a\n" } });
     const { loads, findings } = await json("lint", "twin.yaml");
