@@ -31,6 +31,11 @@ type Stretch = readonly [start: number, length: number];
 
 export function parseLabelsFile(source: Source, report: Report): LabelsFile {
   checkEncoding(source, report);
+  if (source.text.trim() === "") {
+    const message = "the labels file is empty, so no node has labels and every labelled job waits";
+    const help = "write a host pattern, a space, then labels: node1* big, fast";
+    report({ rule: "empty-labels-file", severity: "warning", span: source.spanAt(0, 0), message, help });
+  }
   const writtenLines: LabelsLine[] = [];
   let emptiedAt: Span | undefined;
   for (let line = 1; line <= source.lineCount; line++) {

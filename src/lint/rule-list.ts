@@ -1,6 +1,7 @@
 // Every rule, one to a line, in the order of their ids.
 export { curlyQuotes } from "./rules/curly-quotes.js";
 export { dotInGlob } from "./rules/dot-in-glob.js";
+export { emptyLabelsFile } from "./rules/empty-labels-file.js";
 export { illegalLabel } from "./rules/illegal-label.js";
 export { indentedLabelsLine } from "./rules/indented-labels-line.js";
 export { invalidHostPattern } from "./rules/invalid-host-pattern.js";

@@ -1,7 +1,5 @@
-import { type Expression, satisfies } from "../../labels/expression.js";
 import { type LabelsFile, type LabelsLine, withoutTabs } from "../../labels/labels-file.js";
 import { type LabelMatching, labelsFrom, matchHosts } from "../../labels/match-hosts.js";
-import { unknownLabels } from "../../labels/policy.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { Node } from "../../model/node.js";
 
@@ -53,17 +51,4 @@ export function groupsByLine({ groups }: LabelSurvey): Map<LabelsLine, MatchGrou
     }
   }
   return byLine;
-}
-
-/** A test that fails only for an expression which surely selects no node, and which `unknown-label` does not explain. */
-export function satisfiabilityIn(cluster: Cluster): (expression: Expression) => boolean {
-  const survey = surveyLabels(cluster);
-  const hasNodes = cluster.nodes.length > 0;
-  if (!survey || (!hasNodes && survey.matching === "union")) return () => true;
-  const { knownLabels, lines } = survey.file;
-  // Under last match, whatever the hosts turn out to be, each has the labels of one line.
-  const labelSets = (hasNodes ? survey.groups : lines).map(({ labels }) => labels);
-  return (expression) =>
-    (knownLabels.size > 0 && unknownLabels(expression, knownLabels).length > 0) ||
-    labelSets.some((labels) => satisfies(labels, expression));
 }

@@ -1,7 +1,5 @@
-import { formatExpression } from "../../labels/expression.js";
 import { labelledMrv1Cluster } from "../example-files.js";
-import { declaredLabels } from "../labels/declared-labels.js";
-import { satisfiabilityIn } from "../labels/survey.js";
+import { unsatisfiableLabels } from "../labels/unsatisfiable.js";
 import type { Rule } from "../rule.js";
 
 export const unsatisfiableJobLabel: Rule = {
@@ -16,15 +14,5 @@ export const unsatisfiableJobLabel: Rule = {
     flagged: labelledMrv1Cluster({ "mapreduce.job.label": "big &amp;&amp; good" }),
     corrected: labelledMrv1Cluster({ "mapreduce.job.label": "big || good" }),
   },
-  *check(context) {
-    const isSatisfiable = satisfiabilityIn(context.cluster);
-    for (const { owner, subject, label } of declaredLabels(context)) {
-      if (owner !== "job" || isSatisfiable(label.value)) continue;
-      yield {
-        span: label.span,
-        message: `${subject} asks for ${formatExpression(label.value)}, which no node satisfies`,
-        help: "give one node labels that satisfy it, or loosen the expression",
-      };
-    }
-  },
+  check: (context) => unsatisfiableLabels(context, "job"),
 };
