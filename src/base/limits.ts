@@ -4,6 +4,7 @@ export const LIMITS = {
   jobs: 1_000_000,
   queues: 20_000,
   queueDepth: 64,
+  xmlDepth: 256,
   parentheses: 256,
   expressionLength: 100_000,
   hostPatternLength: 10_000,

@@ -50,6 +50,16 @@ export class SourceSet {
     return this.sources.get(path) ?? this.add(path, this.files.read(name));
   }
 
+  has(name: string): boolean {
+    return this.sources.has(this.files.pathOf(name)) || this.files.read(name) !== undefined;
+  }
+
+  /** A look at a file that does not count as reading it. */
+  peek(name: string): Source | undefined {
+    const bytes = this.files.read(name);
+    return bytes && bytes.length <= LIMITS.fileBytes ? decode(this.files.pathOf(name), bytes) : undefined;
+  }
+
   /** A path that a setting names. Production paths seldom exist here, so its base name in the directory will do. */
   openConfigured(path: string): Source | undefined {
     return this.open(path.replace(/^file:(\/\/)?/, "")) ?? this.open(baseName(path));

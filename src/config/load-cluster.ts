@@ -1,16 +1,17 @@
 import type { Finding, Report } from "../base/finding.js";
-import { defaultSetting, withValue } from "../base/setting.js";
-import type { Source } from "../base/source.js";
+import { defaultSetting, type Setting, withValue } from "../base/setting.js";
+import { formatSpan, type Source } from "../base/source.js";
 import { parseAcl } from "../model/acl.js";
-import type { Cluster, Engine, Unmodelled } from "../model/cluster.js";
-import type { Labelling } from "../model/labelling.js";
+import type { Cluster, Unmodelled } from "../model/cluster.js";
 import type { ReadContext } from "./context.js";
 import { type ConfigFiles, SourceSet } from "./files.js";
-import { type Inventory, readClusterFile, readInventory } from "./inventory/read-inventory.js";
-import { readMaprLabelling, withLabels } from "./mapr/labelling.js";
+import { type ClusterFile, type Inventory, readClusterFile, readInventory } from "./inventory/read-inventory.js";
+import { withLabels } from "./mapr/labelling.js";
+import { readLabelling } from "./read-labelling.js";
 import { readScheduling } from "./read-scheduling.js";
-import { Properties, type Property } from "./xml/properties.js";
-import { readProperties } from "./xml/read-properties.js";
+import { readSiteFiles } from "./site-files.js";
+import { ENVIRONMENT_RULE, type Properties, type Property } from "./xml/properties.js";
+import { blameTemplate } from "./xml/templates.js";
 
 export interface LoadOptions {
   /** Overrides `cluster.yaml` and the site files. */
@@ -36,56 +37,58 @@ export interface LoadedCluster {
 
 /** The one loader: every command sees a configuration directory through it. It reports problems and never throws. */
 export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): LoadedCluster {
-  const findings: Finding[] = [];
-  const report: Report = (finding) => findings.push(finding);
-  const sources = new SourceSet(files, report);
-  const [core = [], mapred = [], yarn = []] = ["core", "mapred", "yarn"].map((name) =>
-    readProperties(sources, `${name}-site.xml`, report),
-  );
-  const file = readClusterFile(sources, report);
-  const resourceTypes = readProperties(sources, "resource-types.xml", report);
-  const engine: Engine =
-    file?.value.engine ?? (yarn.length === 0 && mapred.some(({ name }) => name.includes("tracker")) ? "mrv1" : "yarn");
-  const siteProperties = [...core, ...(engine === "yarn" ? [...yarn, ...resourceTypes] : mapred)];
-  const site = new Properties(options.adjustSite?.(siteProperties) ?? siteProperties, report);
-  const jobSite = new Properties([...core, ...mapred, ...yarn], report);
+  const findings = new Map<string, Finding>();
+  const assumptions = new Set<string>();
+  const unmodelled = new Map<string, Unmodelled>();
+  const assume = (sentence: string): void => void assumptions.add(sentence);
+  // Several readers may ask for one key, and so meet one fault.
+  const report: Report = (reported) => {
+    const finding = blameTemplate(reported, sources.sources.get(reported.span.file));
+    const identity = `${formatSpan(finding.span)} ${finding.rule} ${finding.message}`;
+    if (!findings.get(identity)?.fatal) findings.set(identity, finding);
+    if (finding.rule === ENVIRONMENT_RULE) assume(finding.message);
+  };
+  const notModelled: ReadContext["notModelled"] = ({ property, span }, instead) => {
+    const identity = `${property} ${span ? formatSpan(span) : ""}`;
+    if (!unmodelled.has(identity)) unmodelled.set(identity, { property, span, instead });
+  };
 
-  const assumptions: string[] = [];
-  const unmodelled: Unmodelled[] = [];
-  const context: ReadContext = {
-    engine,
-    sources,
-    site,
-    report,
-    assume: (sentence) => assumptions.push(sentence),
-    notModelled: ({ property, span }, instead) => unmodelled.push({ property, span, instead }),
-  };
+  const sources: SourceSet = new SourceSet(files, report);
+  const file = readClusterFile(sources, report);
+  const { engine, site, jobSite } = readSiteFiles({ sources, report, assume }, file?.value.engine, options.adjustSite);
+  const context: ReadContext = { engine, sources, site, report, assume, notModelled };
   const onFile = readInventory(context, file);
-  const { partitions, resourceNames, ...inventory } = options.adjustInventory?.(onFile) ?? onFile;
-  const usesPartitions = site.boolean("yarn.node-labels.enabled", false).value || onFile.partitions.length > 0;
-  const labelling: Labelling = readMaprLabelling(context, file?.value.labelMatching ?? "last") ?? {
-    kind: usesPartitions ? "partitions" : "none",
-  };
-  const nodes = withLabels(inventory.nodes, labelling);
-  const declared =
-    file?.value.scheduler === undefined
-      ? undefined
-      : { property: "scheduler", span: file.spanOf(["scheduler"]), value: file.value.scheduler };
-  const override = options.scheduler === undefined ? declared : defaultSetting("--scheduler", options.scheduler);
-  const scheduling = readScheduling({ ...context, nodes, partitions, labelling, resourceNames }, override);
-  const administrators = site.raw("yarn.admin.acl") ?? defaultSetting("yarn.admin.acl", "*");
+  const inventory = options.adjustInventory?.(onFile) ?? onFile;
+  const labelling = readLabelling(context, onFile.partitions, file?.value.labelMatching ?? "last");
+  const placed = { ...inventory, nodes: withLabels(inventory.nodes, labelling), labelling };
+  const access = readAccess(context);
+  const scheduling = readScheduling({ ...context, ...placed }, schedulerOverride(options, file));
   const cluster: Cluster = {
     engine,
-    nodes,
-    partitions,
-    labelling,
-    resourceNames,
+    ...placed,
     scheduling,
     groups: new Map(Object.entries(file?.value.groups ?? {})),
-    aclsEnabled: site.boolean("yarn.acl.enable", false),
-    administrators: withValue(administrators, parseAcl(administrators.value)),
-    assumptions,
-    unmodelled,
+    ...access,
+    assumptions: [...assumptions],
+    unmodelled: [...unmodelled.values()],
   };
-  return { cluster, findings, sources: sources.sources, site, jobSite, files };
+  return { cluster, findings: [...findings.values()], sources: sources.sources, site, jobSite, files };
+}
+
+function schedulerOverride({ scheduler }: LoadOptions, file: ClusterFile | undefined): Setting<string> | undefined {
+  if (scheduler !== undefined) return defaultSetting("--scheduler", scheduler);
+  const value = file?.value.scheduler;
+  return value === undefined ? undefined : { property: "scheduler", span: file!.spanOf(["scheduler"]), value };
+}
+
+function readAccess({ engine, site }: ReadContext): Pick<Cluster, "aclsEnabled" | "administrators"> {
+  const [enabledKey, administratorsKey, byDefault] =
+    engine === "yarn"
+      ? ["yarn.acl.enable", "yarn.admin.acl", "*"]
+      : ["mapred.acls.enabled", "mapreduce.cluster.administrators", " "];
+  const administrators = site.raw(administratorsKey) ?? defaultSetting(administratorsKey, byDefault);
+  return {
+    aclsEnabled: site.boolean(enabledKey, false),
+    administrators: withValue(administrators, parseAcl(administrators.value)),
+  };
 }

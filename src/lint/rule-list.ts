@@ -1,7 +1,9 @@
 // Every rule, one to a line, in the order of their ids.
 export { curlyQuotes } from "./rules/curly-quotes.js";
 export { dotInGlob } from "./rules/dot-in-glob.js";
+export { duplicateName } from "./rules/duplicate-name.js";
 export { emptyLabelsFile } from "./rules/empty-labels-file.js";
+export { environmentVariable } from "./rules/environment-variable.js";
 export { illegalLabel } from "./rules/illegal-label.js";
 export { indentedLabelsLine } from "./rules/indented-labels-line.js";
 export { invalidHostPattern } from "./rules/invalid-host-pattern.js";
@@ -15,15 +17,21 @@ export { lastMatchDiffersFromUnion } from "./rules/last-match-differs-from-union
 export { limitExceeded } from "./rules/limit-exceeded.js";
 export { malformedExpression } from "./rules/malformed-expression.js";
 export { malformedXml } from "./rules/malformed-xml.js";
+export { malformedYaml } from "./rules/malformed-yaml.js";
 export { missingLabelsFile } from "./rules/missing-labels-file.js";
+export { mixedLabelling } from "./rules/mixed-labelling.js";
 export { overriddenLabelsLine } from "./rules/overridden-labels-line.js";
 export { policySpelling } from "./rules/policy-spelling.js";
 export { rawAmpersand } from "./rules/raw-ampersand.js";
+export { refusedNode } from "./rules/refused-node.js";
 export { regexWithoutSlashes } from "./rules/regex-without-slashes.js";
 export { releaseDependentLabel } from "./rules/release-dependent-label.js";
 export { tabInLabelsFile } from "./rules/tab-in-labels-file.js";
+export { unknownField } from "./rules/unknown-field.js";
 export { unknownLabel } from "./rules/unknown-label.js";
 export { unknownPolicy } from "./rules/unknown-policy.js";
+export { unknownResource } from "./rules/unknown-resource.js";
+export { unknownScheduler } from "./rules/unknown-scheduler.js";
 export { unlabelledHosts } from "./rules/unlabelled-hosts.js";
 export { unmatchedLabelsLine } from "./rules/unmatched-labels-line.js";
 export { unreadInclude } from "./rules/unread-include.js";
@@ -33,4 +41,5 @@ export { unrenderedTemplate } from "./rules/unrendered-template.js";
 export { unsatisfiableJobLabel } from "./rules/unsatisfiable-job-label.js";
 export { unsatisfiableQueueLabel } from "./rules/unsatisfiable-queue-label.js";
 export { unusedFile } from "./rules/unused-file.js";
+export { variableLoop } from "./rules/variable-loop.js";
 export { xmlEncoding } from "./rules/xml-encoding.js";

@@ -1,4 +1,4 @@
-import { fatal, type Report } from "../../base/finding.js";
+import { fatal, type Finding, type Report } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Span } from "../../base/source.js";
 import { plural } from "../../base/units.js";
@@ -7,6 +7,7 @@ import { DEFAULT_RACK, NO_PARTITION, type Node } from "../../model/node.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
 import type { Properties } from "../xml/properties.js";
 import type { Path } from "../yaml/parse-yaml.js";
+import { parseResourceAmount } from "../yarn/resource-types.js";
 import type { NodeGroup } from "./cluster-schema.js";
 import { countHosts, expandHostRange } from "./host-range.js";
 
@@ -15,6 +16,7 @@ export interface NodeDefaults {
   readonly engine: Engine;
   readonly site: Properties;
   readonly resourceNames: readonly string[];
+  readonly report: Report;
 }
 
 const DEFAULT_MEMORY_MB = 8192;
@@ -22,7 +24,7 @@ const DEFAULT_VCORES = 8;
 const DEFAULT_SLOTS = 2;
 
 /** The size of each node of a group, with the site files filling the gaps. */
-export function nodeSize(group: Partial<NodeGroup>, { engine, site, resourceNames }: NodeDefaults): Size {
+export function nodeSize(group: Partial<NodeGroup>, { engine, site, resourceNames, report }: NodeDefaults): Size {
   const fromSite = (key: string, fallback: number): number => {
     const { value } = site.integer(key, fallback);
     return value < 0 ? fallback : value;
@@ -33,8 +35,7 @@ export function nodeSize(group: Partial<NodeGroup>, { engine, site, resourceName
     resources[REDUCE_SLOTS] = group.reduceSlots ?? fromSite("mapred.tasktracker.reduce.tasks.maximum", DEFAULT_SLOTS);
   } else {
     if (group.disks !== undefined) resources[MILLI_DISKS] = Math.round(group.disks * 1000);
-    for (const name of resourceNames.slice(2))
-      resources[name] ??= fromSite(`yarn.nodemanager.resource-type.${name}`, 0);
+    for (const name of resourceNames.slice(2)) resources[name] ??= siteAmount(name, site, report);
   }
   const size = {
     memoryMb: group.memory ?? fromSite("yarn.nodemanager.resource.memory-mb", DEFAULT_MEMORY_MB),
@@ -43,7 +44,16 @@ export function nodeSize(group: Partial<NodeGroup>, { engine, site, resourceName
   return Object.keys(resources).length === 0 ? size : { ...size, resources };
 }
 
-export function tooManyNodes(span: Span): ReturnType<typeof fatal> {
+function siteAmount(resource: string, site: Properties, report: Report): number {
+  const setting = site.text(`yarn.nodemanager.resource-type.${resource}`);
+  const amount = setting ? parseResourceAmount(setting.value, resource, site) : 0;
+  if (amount !== undefined) return amount;
+  const message = `${setting!.property} is "${setting!.value}", which is not an amount`;
+  report(fatal("invalid-value", setting!.span!, message, "write a whole number, with a unit such as Gi if need be"));
+  return 0;
+}
+
+export function tooManyNodes(span: Span): Finding {
   return fatal("limit-exceeded", span, `there are more than ${LIMITS.nodes} nodes`, "declare fewer nodes");
 }
 
@@ -52,9 +62,9 @@ export function expandNodeGroups(
   groups: readonly (NodeGroup | undefined)[],
   spanOf: (path: Path) => Span,
   defaults: NodeDefaults,
-  report: Report,
   room: number = LIMITS.nodes,
 ): Node[] {
+  const { report } = defaults;
   const nodes = new Map<string, Node>();
   let declared = 0;
   for (const [index, group] of groups.entries()) {

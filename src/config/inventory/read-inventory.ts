@@ -1,12 +1,16 @@
-import type { Report } from "../../base/finding.js";
+import { fatal, type Report } from "../../base/finding.js";
+import { didYouMean } from "../../base/nearest.js";
 import type { Span } from "../../base/source.js";
 import type { Node, Partition } from "../../model/node.js";
 import { BASIC_RESOURCE_NAMES, MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS } from "../../model/resources.js";
 import type { ReadContext } from "../context.js";
 import type { SourceSet } from "../files.js";
 import { readYaml, type YamlFile } from "../yaml/read-yaml.js";
+import { isResourceName, readResourceTypes, RESOURCE_TYPES_KEY } from "../yarn/resource-types.js";
+import { admittedNodes } from "./admission.js";
 import { type ClusterFields, clusterSchema } from "./cluster-schema.js";
 import { expandNodeGroups } from "./node-groups.js";
+import { readWorkers } from "./workers.js";
 
 export type ClusterFile = YamlFile<ClusterFields>;
 
@@ -16,34 +20,73 @@ export interface Inventory {
   readonly resourceNames: readonly string[];
 }
 
+const DETECTION_KEY = "yarn.nodemanager.resource.detect-hardware-capabilities";
+
 export function readClusterFile(sources: SourceSet, report: Report): ClusterFile | undefined {
   const source = sources.open("cluster.yaml") ?? sources.open("cluster.yml");
   return source && readYaml(source, clusterSchema, report);
 }
 
+/** The nodes of `cluster.yaml` or, if it lists none, of `workers`. */
 export function readInventory(context: ReadContext, file: ClusterFile | undefined): Inventory {
-  const resourceNames = readResourceNames(context, file);
-  const defaults = { ...context, resourceNames };
-  const nodes = file?.value.nodes
-    ? expandNodeGroups(file.value.nodes, (path) => file.spanOf(["nodes", ...path]), defaults, context.report)
-    : [];
-  return { nodes, partitions: file ? readPartitions(file) : [], resourceNames };
+  const resourceNames =
+    context.engine === "mrv1"
+      ? [...BASIC_RESOURCE_NAMES, MAP_SLOTS, REDUCE_SLOTS]
+      : [...BASIC_RESOURCE_NAMES, ...readOtherResources(context, file)];
+  const groups = file?.value.nodes;
+  const declared = groups
+    ? expandNodeGroups(groups, (path) => file.spanOf(["nodes", ...path]), { ...context, resourceNames })
+    : readWorkers(context, resourceNames);
+  if (declared.length > 0 && context.engine === "yarn") nameDetection(context, groups ?? [{}]);
+  const partitions = file ? readPartitions(file, context.report) : [];
+  return { nodes: admittedNodes(declared, context), partitions, resourceNames };
 }
 
-function readResourceNames({ engine, site }: ReadContext, file: ClusterFile | undefined): string[] {
-  if (engine === "mrv1") return [...BASIC_RESOURCE_NAMES, MAP_SLOTS, REDUCE_SLOTS];
+function readOtherResources(context: ReadContext, file: ClusterFile | undefined): string[] {
+  const listed = readResourceTypes(context);
+  const names = new Set(listed);
   const groups = file?.value.nodes ?? [];
-  const types = site.list("yarn.resource-types")?.value.filter(Boolean) ?? [];
-  const declared = groups.flatMap((group) => Object.keys(group?.resources ?? {}));
-  const disks = groups.some((group) => group?.disks !== undefined) ? [MILLI_DISKS] : [];
-  return [...new Set([...BASIC_RESOURCE_NAMES, ...types, ...declared, ...disks])];
+  for (const [index, group] of groups.entries()) {
+    for (const name of Object.keys(group?.resources ?? {})) {
+      if (names.has(name)) continue;
+      const isReserved = [...BASIC_RESOURCE_NAMES, MILLI_DISKS].includes(name);
+      if (listed.length === 0 && !isReserved && isResourceName(name)) {
+        context.assume(`${RESOURCE_TYPES_KEY} lists ${name}, since nodes have it; a real cluster needs that set`);
+        names.add(name);
+        continue;
+      }
+      const span = file!.keySpanOf(["nodes", index, "resources", name]);
+      const help = didYouMean(name, listed, `list it in ${RESOURCE_TYPES_KEY}; memory, vcores and disks are fields`);
+      context.report(fatal("unknown-resource", span, `"${name}" is not one of the cluster's other resources`, help));
+    }
+  }
+  return groups.some((group) => group?.disks !== undefined) ? [...names, MILLI_DISKS] : [...names];
+}
+
+/** A NodeManager that measures its own machine has a size that no file states. */
+function nameDetection(
+  { site, notModelled }: ReadContext,
+  groups: readonly ({ memory?: number; vcores?: number } | undefined)[],
+): void {
+  const detects = site.boolean(DETECTION_KEY, false);
+  if (!detects.value) return;
+  const isOpen = (field: "memory" | "vcores", key: string): boolean =>
+    groups.some((group) => group && group[field] === undefined) &&
+    site.integer(`yarn.nodemanager.resource.${key}`, -1).value < 0;
+  if (isOpen("memory", "memory-mb") || isOpen("vcores", "cpu-vcores")) {
+    notModelled(detects, "a node without a size in cluster.yaml has 8 GB and 8 vcores");
+  }
 }
 
 /** Those listed, then those that only nodes name. */
-function readPartitions(file: ClusterFile): Partition[] {
+function readPartitions(file: ClusterFile, report: Report): Partition[] {
   const partitions = new Map<string, Partition>();
   const add = (name: string, exclusive: boolean, span: Span): void => {
-    if (!partitions.has(name)) partitions.set(name, { name, exclusive, span });
+    if (partitions.has(name)) return;
+    partitions.set(name, { name, exclusive, span });
+    if (/^[a-z\d][\w-]{0,254}$/i.test(name)) return;
+    const help = 'use up to 255 letters, digits, "-" and "_", with a letter or digit first; a node has one partition';
+    report(fatal("invalid-value", span, `"${name}" cannot name a partition`, help));
   };
   for (const [name, settings] of Object.entries(file.value.partitions ?? {})) {
     add(name, settings?.exclusive ?? true, file.keySpanOf(["partitions", name]));

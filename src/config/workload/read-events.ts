@@ -93,7 +93,7 @@ class ActionReader {
     const { cluster, site } = this.loaded;
     const room = LIMITS.nodes - this.nodes.size;
     if (!this.mayName(Math.min(room, countHosts(groups.flatMap(({ hosts }) => hosts))), spanOf())) return [];
-    const nodes = expandNodeGroups(groups, (path) => spanOf(...path), { ...cluster, site }, this.report, room);
+    const nodes = expandNodeGroups(groups, (path) => spanOf(...path), { ...cluster, site, report: this.report }, room);
     for (const [index, { partition, resources = {} }] of groups.entries()) {
       const partitions = cluster.partitions.map(({ name }) => name);
       if (partition !== undefined && !partitions.includes(partition)) {

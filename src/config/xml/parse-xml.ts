@@ -1,6 +1,11 @@
-import { XMLParser, XMLValidator } from "fast-xml-parser";
+import { XMLParser } from "fast-xml-parser";
 import { fatal, type Report } from "../../base/finding.js";
-import type { Source, Span } from "../../base/source.js";
+import { LIMITS } from "../../base/limits.js";
+import { Source, type Span } from "../../base/source.js";
+import { checkDeclaration } from "./declaration.js";
+import { decodeCharacters, expandEntities, readDoctype } from "./entities.js";
+import { type Fault, matchAt, UnreadableXml } from "./faults.js";
+import { checkWellFormed } from "./well-formed.js";
 
 export interface XmlElement {
   readonly name: string;
@@ -14,70 +19,122 @@ export interface XmlElement {
   readonly textSpan: Span;
 }
 
+export interface XmlOptions {
+  /** YARN's Fair Scheduler refuses a DOCTYPE, which Hadoop's other readers take. */
+  readonly refusesDoctype?: boolean;
+}
+
 type ParsedNode = Record<string | symbol, unknown>;
+type SpanAt = (offset: number, length?: number) => Span;
 
 const METADATA = XMLParser.getMetaDataSymbol() as symbol;
-const ENTITIES: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+const MAX_FAULTS = 200;
+/** Keeps names such as `constructor`, which the parser would refuse, apart from JavaScript's own. */
+const NAME_GUARD = "@";
 
-/** The root element, or `undefined` after reporting why the file is not XML. */
-export function parseXml(source: Source, report: Report): XmlElement | undefined {
-  const verdict = XMLValidator.validate(source.text);
-  if (verdict !== true) {
-    const span = { file: source.file, line: verdict.err.line, column: verdict.err.col ?? 1, length: 1 };
-    report(fatal("malformed-xml", span, verdict.err.msg, "make the file well-formed XML"));
+/**
+ * The root element, or `undefined` after reporting why the file is not XML. A fault that leaves the meaning plain, such
+ * as a raw `&`, is reported as fatal and reading carries on.
+ */
+export function parseXml(original: Source, report: Report, options: XmlOptions = {}): XmlElement | undefined {
+  // XML reads every line ending as a line feed. Lines and columns stay as they were.
+  const source = new Source(original.file, original.text.replace(/\r\n?/g, "\n"), original.encoding);
+  let spanAt: SpanAt = (offset, length) => source.spanAt(offset, length);
+  let faults = 0;
+  const reportFault = ({ offset, length, message, help, rule = "malformed-xml", replacement }: Fault): void => {
+    const span = spanAt(offset, length);
+    const isInPlace =
+      replacement !== undefined && source.text.startsWith("&".repeat(span.length), source.offsetOf(span));
+    report({ ...fatal(rule, span, message, help), ...(isInPlace && { fix: [{ span, text: replacement }] }) });
+  };
+  const note = (fault: Fault): void => {
+    if (++faults > MAX_FAULTS) throw new UnreadableXml(fault);
+    reportFault(fault);
+  };
+  try {
+    checkDeclaration(source, note);
+    const doctype = readDoctype(source.text);
+    if (doctype && options.refusesDoctype) {
+      const help = "remove it, and write out its entities";
+      note({ offset: doctype.start, length: 9, message: "the Fair Scheduler refuses a file with a DOCTYPE", help });
+    }
+    const expansion = doctype && expandEntities(source.text, doctype, externalReporter(source, report));
+    if (expansion) spanAt = (offset, length) => source.spanAt(expansion.originalOffset(offset), length);
+    const text = checkWellFormed(expansion?.text ?? source.text, note, (offset) => spanAt(offset).line);
+    return elementsOf(parse(text), text, spanAt)[0];
+  } catch (error) {
+    if (!(error instanceof UnreadableXml)) throw error;
+    reportFault(error.fault);
     return undefined;
   }
+}
+
+function externalReporter(source: Source, report: Report): (offset: number, reference: string) => void {
+  const named = new Set<string>();
+  return (offset, reference) => {
+    if (named.has(reference) || named.add(reference).size > MAX_FAULTS) return;
+    report({
+      rule: "unread-include",
+      severity: "warning",
+      span: source.spanAt(offset, reference.length),
+      message: `${reference} is kept in another file and is never fetched, so what it holds is missing from every answer`,
+      help: "paste its text here, or use <xi:include> with a local file",
+    });
+  };
+}
+
+function parse(text: string): ParsedNode[] {
   const parser = new XMLParser({
     preserveOrder: true,
     ignoreAttributes: false,
     ignoreDeclaration: true,
     ignorePiTags: true,
-    attributeNamePrefix: "",
+    attributeNamePrefix: NAME_GUARD,
+    transformTagName: (name) => (name.startsWith(NAME_GUARD) ? name : NAME_GUARD + name),
     parseTagValue: false,
     trimValues: false,
     processEntities: false,
     cdataPropName: "#cdata",
     captureMetaData: true,
+    maxNestedTags: LIMITS.xmlDepth + 1,
+    jPath: false,
   });
-  return elementsOf(parser.parse(source.text) as ParsedNode[], source)[0];
+  return parser.parse(text) as ParsedNode[];
 }
 
-function elementsOf(nodes: readonly ParsedNode[], source: Source): XmlElement[] {
-  return nodes.flatMap((node) => {
-    const name = Object.keys(node).find((key) => key !== ":@")!;
-    return name.startsWith("#") ? [] : [toElement(name, node, source)];
-  });
-}
-
-function toElement(name: string, node: ParsedNode, source: Source): XmlElement {
-  const content = node[name] as ParsedNode[];
-  const { startIndex } = node[METADATA] as { startIndex: number };
-  const attributes = Object.entries((node[":@"] ?? {}) as Record<string, string>);
-  const text = content.map(textOf).join("");
-  return {
-    name,
-    attributes: Object.fromEntries(attributes.map(([key, value]) => [key, replaceEntities(value)])),
-    children: elementsOf(content, source),
-    text,
-    span: source.spanAt(startIndex + 1, name.length),
-    textSpan: text.trim() === "" ? source.spanAt(startIndex + 1, name.length) : spanOfText(source, startIndex),
-  };
+function elementsOf(nodes: readonly ParsedNode[], text: string, spanAt: SpanAt): XmlElement[] {
+  const elements: XmlElement[] = [];
+  for (const node of nodes) {
+    const key = Object.keys(node).find((each) => each.startsWith(NAME_GUARD));
+    if (key === undefined) continue;
+    const name = key.slice(1);
+    const content = node[key] as ParsedNode[];
+    const { startIndex } = node[METADATA] as { startIndex: number };
+    const attributes = Object.entries((node[":@"] ?? {}) as Record<string, string>).map(
+      ([attribute, value]) => [attribute.slice(1), decodeCharacters(value.replace(/[\t\n]/g, " "))] as const,
+    );
+    const ownText = content.map(textOf).join("");
+    const span = spanAt(startIndex + 1, name.length);
+    elements.push({
+      name,
+      attributes: Object.fromEntries(attributes),
+      children: elementsOf(content, text, spanAt),
+      text: ownText,
+      span,
+      textSpan: ownText.trim() === "" ? span : spanOfText(text, startIndex, spanAt),
+    });
+  }
+  return elements;
 }
 
 function textOf(node: ParsedNode): string {
-  if ("#text" in node) return replaceEntities(node["#text"] as string);
+  if ("#text" in node) return decodeCharacters(node["#text"] as string);
   return "#cdata" in node ? (node["#cdata"] as ParsedNode[]).map((part) => part["#text"] as string).join("") : "";
 }
 
-function spanOfText(source: Source, tagOffset: number): Span {
-  const text = /(\s*)([^<\r\n]*)/y;
-  const start = (text.lastIndex = source.text.indexOf(">", tagOffset) + 1);
-  const [, padding = "", firstLine = ""] = text.exec(source.text)!;
-  return source.spanAt(start + padding.length, Math.max(1, firstLine.trimEnd().length));
-}
-
-function replaceEntities(text: string): string {
-  return text.replace(/&(#x[\da-f]+|#\d+|\w+);/gi, (whole, name: string) =>
-    name.startsWith("#") ? String.fromCodePoint(Number(`0${name.slice(1)}`)) : (ENTITIES[name] ?? whole),
-  );
+function spanOfText(text: string, tagOffset: number, spanAt: SpanAt): Span {
+  let start = text.indexOf(">", tagOffset) + 1;
+  for (let aside; (aside = matchAt(/\s+|<!--[^]*?-->|<!\[CDATA\[/y, text, start));) start += aside[0].length;
+  const firstLine = matchAt(/[^<\n]*/y, text, start)![0].split("]]>")[0]!;
+  return spanAt(start, Math.max(1, firstLine.trimEnd().length));
 }

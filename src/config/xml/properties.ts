@@ -2,6 +2,10 @@ import { fatal, type Report } from "../../base/finding.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
 import { currentName } from "./deprecated-names.js";
+import { expandVariables, MAX_SUBSTITUTIONS } from "./variables.js";
+
+/** The id of the note on a value that rests on the daemon's environment. */
+export const ENVIRONMENT_RULE = "environment-variable";
 
 /** One `<property>` of a Hadoop configuration file. */
 export interface Property {
@@ -11,22 +15,30 @@ export interface Property {
   readonly isFinal: boolean;
   readonly nameSpan: Span;
   readonly valueSpan: Span;
+  /** It is final and has no value, so it keeps the key as it was. */
+  readonly onlyLocks?: boolean;
 }
 
-/** Hadoop's `Configuration`: the later duplicate wins. It remembers which keys were asked for. */
+/**
+ * Hadoop's `Configuration`: the later duplicate wins unless the earlier is final, and variables are replaced on reading.
+ * It remembers which keys were asked for.
+ */
 export class Properties {
   /** Every property in file order, the overridden ones included. */
   readonly all: readonly Property[];
   private readonly winners = new Map<string, Property>();
   private readonly asked = new Set<string>();
+  private readonly settings = new Map<Property, Setting<string>>();
   private readonly report: Report;
 
   constructor(all: readonly Property[], report: Report) {
     this.all = all;
     this.report = report;
+    const locked = new Set<string>();
     for (const property of all) {
       const key = currentName(property.name);
-      if (!this.winners.get(key)?.isFinal) this.winners.set(key, property);
+      if (!locked.has(key) && !property.onlyLocks) this.winners.set(key, property);
+      if (property.isFinal) locked.add(key);
     }
   }
 
@@ -43,7 +55,24 @@ export class Properties {
   raw(key: string): Setting<string> | undefined {
     this.asked.add(currentName(key));
     const property = this.winners.get(currentName(key));
-    return property && { property: property.name, span: property.valueSpan, value: property.value };
+    if (!property) return undefined;
+    let setting = this.settings.get(property);
+    if (!setting) {
+      setting = { property: property.name, span: property.valueSpan, value: this.expand(property) };
+      this.settings.set(property, setting);
+    }
+    return setting;
+  }
+
+  /** The value, without counting the key as asked for and without findings. */
+  peek(key: string): string | undefined {
+    const written = this.written(key);
+    return written && expandVariables(written, (name) => this.written(name)).value;
+  }
+
+  /** The value with its variables as they were typed. */
+  written(key: string): string | undefined {
+    return this.winners.get(currentName(key))?.value;
   }
 
   text(key: string): Setting<string> | undefined {
@@ -79,6 +108,23 @@ export class Properties {
 
   double(key: string, fallback: number): Setting<number> {
     return this.parsed(key, fallback, parseJavaDouble, "a number");
+  }
+
+  private expand({ name, value: written, valueSpan: span }: Property): string {
+    if (!written.includes("${")) return written;
+    const { value, unsetVariables, failure } = expandVariables(written, (key) => this.written(key));
+    for (const variable of unsetVariables) {
+      const message = `${name} is "${value.trim()}", which holds only while $${variable} is unset on the cluster`;
+      this.report({ rule: ENVIRONMENT_RULE, severity: "note", span, message, help: "write the value itself" });
+    }
+    if (failure === "too-deep") {
+      const message = `the variables in ${name} form a loop, or need ${MAX_SUBSTITUTIONS} replacements or more`;
+      this.report(fatal("variable-loop", span, message, "write the value out"));
+    } else if (failure) {
+      const message = `a variable in ${name} holds itself, so Hadoop leaves the value as it is written`;
+      this.report({ rule: "variable-loop", severity: "warning", span, message, help: "write the value out" });
+    }
+    return value;
   }
 
   private parsed(

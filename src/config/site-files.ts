@@ -1,0 +1,55 @@
+import type { Engine } from "../model/cluster.js";
+import type { ReadContext } from "./context.js";
+import type { SourceSet } from "./files.js";
+import { Properties, type Property } from "./xml/properties.js";
+import { readProperties } from "./xml/read-properties.js";
+
+export interface SiteFiles {
+  readonly engine: Engine;
+  /** What the ResourceManager or the JobTracker reads. */
+  readonly site: Properties;
+  /** What a job starts from. */
+  readonly jobSite: Properties;
+}
+
+const JOBTRACKER_KEY =
+  /^mapred\.(?:job\.tracker|jobtracker\.|tasktracker\.|fairscheduler\.|capacity-scheduler\.|queue\.)|^mapreduce\.(?:job|task)tracker\./;
+const YARN_KEY = /^(?:yarn|node\.labels)\./;
+
+/** `declared` is the engine that `cluster.yaml` names. */
+export function readSiteFiles(
+  { sources, report, assume }: Pick<ReadContext, "sources" | "report" | "assume">,
+  declared: Engine | undefined,
+  adjust: (read: readonly Property[]) => readonly Property[] = (read) => read,
+): SiteFiles {
+  const read = (name: string): Property[] => readProperties(sources, name, report);
+  const core = [...read("core-site.xml"), ...read("hadoop-site.xml")];
+  const [mapred, yarn] = [read("mapred-site.xml"), read("yarn-site.xml")];
+  const all = [...core, ...mapred, ...yarn];
+  const engine = declared ?? inferEngine(all, sources, assume);
+  const own = engine === "yarn" ? [...yarn, ...read("resource-types.xml")] : mapred;
+  return {
+    engine,
+    site: new Properties(adjust([...core, ...own]), report),
+    jobSite: new Properties(engine === "yarn" ? [...core, ...yarn, ...mapred] : [...core, ...mapred], report),
+  };
+}
+
+function inferEngine(properties: readonly Property[], sources: SourceSet, assume: (sentence: string) => void): Engine {
+  const framework = properties.findLast(({ name }) => name === "mapreduce.framework.name")?.value.trim();
+  if (framework === "yarn") return "yarn";
+  const keys = [...properties.map(({ name }) => name), ...capacityKeys(sources)];
+  if (framework !== "classic" && !keys.some((key) => JOBTRACKER_KEY.test(key))) return "yarn";
+  if (keys.some((key) => YARN_KEY.test(key))) {
+    assume("the engine is YARN, since there are YARN settings beside the JobTracker's");
+    return "yarn";
+  }
+  assume("the engine is MRv1, since there are JobTracker settings and no YARN ones");
+  return "mrv1";
+}
+
+/** Both engines have a file of this name. It is only skimmed here: the scheduler that uses it reports its faults. */
+function capacityKeys(sources: SourceSet): string[] {
+  const text = sources.peek("capacity-scheduler.xml")?.text.replace(/<!--[^]*?(?:-->|$)/g, "") ?? "";
+  return Array.from(text.matchAll(/(?:<name>|\bname=["'])\s*([\w.-]+)/g), (match) => match[1]!);
+}

@@ -1,0 +1,43 @@
+import type { TextEdit } from "../../base/finding.js";
+
+/** A breach of XML's rules, placed by offset in the text that was checked. */
+export interface Fault {
+  readonly offset: number;
+  readonly length?: number;
+  readonly message: string;
+  readonly help: string;
+  /** Default `malformed-xml`. */
+  readonly rule?: string;
+  /** What to put in its place. */
+  readonly replacement?: TextEdit["text"];
+}
+
+/** Takes a fault after which the rest of the file can still be read. */
+export type NoteFault = (fault: Fault) => void;
+
+/** A fault after which it cannot. */
+export class UnreadableXml extends Error {
+  override readonly name = "UnreadableXml";
+  readonly fault: Fault;
+
+  constructor(fault: Fault) {
+    super(fault.message);
+    this.fault = fault;
+  }
+}
+
+/** The source of a regular expression for an XML name. */
+export const NAME = String.raw`[A-Za-z_:\u00c0-\ufffd][\w:.\u00b7\u00c0-\ufffd-]*`;
+
+/** The offset just after the `closer` of what opens at `start`. */
+export function endOf(text: string, start: number, opener: string, closer: string): number {
+  const end = text.indexOf(closer, start + opener.length);
+  if (end >= 0) return end + closer.length;
+  const message = `this "${opener}" is never closed`;
+  throw new UnreadableXml({ offset: start, length: opener.length, message, help: `end it with "${closer}"` });
+}
+
+export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
+  pattern.lastIndex = offset;
+  return pattern.exec(text);
+}

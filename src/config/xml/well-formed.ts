@@ -1,0 +1,195 @@
+import { LIMITS } from "../../base/limits.js";
+import { characterOf } from "./entities.js";
+import { endOf, matchAt, NAME, type NoteFault, UnreadableXml } from "./faults.js";
+
+const TAG_NAME = new RegExp(NAME, "y");
+const ATTRIBUTE = new RegExp(String.raw`[ \t\n]+(${NAME})[ \t\n]*=[ \t\n]*("[^"<]*"|'[^'<]*')`, "y");
+const START_TAG_END = /[ \t\n]*(\/?)>/y;
+const END_TAG = new RegExp(String.raw`</(${NAME})[ \t\n]*>`, "y");
+const INSTRUCTION = new RegExp(String.raw`<\?(${NAME})(?:[ \t\n]|\?>)`, "y");
+const AMPERSAND = new RegExp(String.raw`&(#\w+|${NAME});|&+(?!#\w+;|${NAME};)`, "g");
+// eslint-disable-next-line no-control-regex -- these are the characters that XML forbids
+const FORBIDDEN_CHARACTER = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
+
+interface OpenElement {
+  readonly name: string;
+  readonly offset: number;
+  /** The namespace prefixes that it declares. */
+  readonly prefixes: readonly string[];
+}
+
+/**
+ * Holds a file to the rules of Java's parsers. fast-xml-parser's validator cannot: it lets through several roots, a
+ * late declaration, `--` in comments and unknown entities, stops at the first `&`, and has no line for an unclosed tag.
+ * Gives the text with its instructions and stray text emptied, at the same offsets, which is safe to hand to the parser.
+ */
+export function checkWellFormed(text: string, note: NoteFault, lineOf: (offset: number) => number): string {
+  return new Checker(text, note, lineOf).run();
+}
+
+class Checker {
+  private readonly open: OpenElement[] = [];
+  private readonly pieces: string[] = [];
+  private copiedTo = 0;
+  private hasRoot = false;
+  private readonly text: string;
+  private readonly note: NoteFault;
+  private readonly lineOf: (offset: number) => number;
+
+  constructor(text: string, note: NoteFault, lineOf: (offset: number) => number) {
+    this.text = text;
+    this.note = note;
+    this.lineOf = lineOf;
+  }
+
+  run(): string {
+    const { text } = this;
+    const forbidden = text.search(FORBIDDEN_CHARACTER);
+    if (forbidden >= 0) {
+      const code = text.charCodeAt(forbidden).toString(16).toUpperCase().padStart(4, "0");
+      this.note({ offset: forbidden, message: `XML does not allow the character U+${code}`, help: "remove it" });
+    }
+    for (let offset = 0; offset < text.length;) {
+      offset = text[offset] === "<" ? this.markup(offset) : this.characters(offset);
+    }
+    const unclosed = this.open.at(-1);
+    if (unclosed) {
+      const { name, offset } = unclosed;
+      this.stop(offset + 1, name.length, `<${name}> is never closed`, `add </${name}>`);
+    }
+    if (!this.hasRoot)
+      this.stop(0, 1, "the file holds no XML element", "write at least <configuration/>, or delete it");
+    return this.pieces.join("") + text.slice(this.copiedTo);
+  }
+
+  private markup(offset: number): number {
+    const { text } = this;
+    if (text.startsWith("</", offset)) return this.endTag(offset);
+    if (text.startsWith("<!--", offset)) return this.comment(offset);
+    if (text.startsWith("<?", offset)) return this.instruction(offset);
+    if (text.startsWith("<![CDATA[", offset) && this.open.length > 0) return endOf(text, offset, "<![CDATA[", "]]>");
+    return this.startTag(offset);
+  }
+
+  private characters(offset: number): number {
+    const next = this.text.indexOf("<", offset);
+    const end = next < 0 ? this.text.length : next;
+    const content = this.text.slice(offset, end);
+    if (this.open.length > 0) {
+      this.references(content, offset);
+      const closer = content.indexOf("]]>");
+      if (closer >= 0) this.note({ offset: offset + closer, message: '"]]>" closes nothing', help: 'write "]]&gt;"' });
+      return end;
+    }
+    const stray = content.search(/[^ \t\n]/);
+    if (stray < 0) return end;
+    const message = `there is text ${this.hasRoot ? "after" : "before"} the root element`;
+    this.note({ offset: offset + stray, message, help: "remove it, or put it between <!-- and -->" });
+    return this.blank(offset, end, " ".repeat(end - offset));
+  }
+
+  private references(content: string, start: number): void {
+    if (!content.includes("&")) return;
+    for (const { 0: found, 1: name, index } of content.matchAll(AMPERSAND)) {
+      const place = { offset: start + index, length: found.length };
+      if (name === undefined) {
+        const replacement = "&amp;".repeat(found.length);
+        const message = `a raw "${found.slice(0, 2)}" is not allowed in XML`;
+        this.note({
+          ...place,
+          rule: "raw-ampersand",
+          message,
+          help: `write "${replacement.slice(0, 10)}"`,
+          replacement,
+        });
+      } else if (characterOf(name) === undefined) {
+        const help = "write the character itself; XML knows only &amp; &lt; &gt; &quot; and &apos;";
+        this.note({ ...place, message: `${found} stands for nothing in XML`, help });
+      }
+    }
+  }
+
+  private comment(offset: number): number {
+    const end = endOf(this.text, offset, "<!--", "-->");
+    const dashes = this.text.indexOf("--", offset + 4);
+    if (dashes < end - 3) {
+      const help = this.text.startsWith("<!--", dashes - 2) ? "comments do not nest" : 'write "- -", or remove it';
+      this.note({ offset: dashes, length: 2, message: '"--" is not allowed inside a comment', help });
+    }
+    return end;
+  }
+
+  private instruction(offset: number): number {
+    const end = endOf(this.text, offset, "<?", "?>");
+    const target = matchAt(INSTRUCTION, this.text, offset)?.[1];
+    if (target === undefined) {
+      this.note({ offset, length: 2, message: 'a name must follow "<?" at once', help: "remove what is between them" });
+    } else if (offset > 0 && target.toLowerCase() === "xml") {
+      const help = "remove all that stands before it, blank lines and comments too";
+      this.note({ offset, length: 5, message: "the XML declaration is not the first thing in the file", help });
+    }
+    // The parser looks for pairs of quotes in an instruction, and Java does not.
+    return this.blank(offset, end, `<?${"_".repeat(end - offset - 4)}?>`);
+  }
+
+  private startTag(offset: number): number {
+    const { text, open } = this;
+    const name = matchAt(TAG_NAME, text, offset + 1)?.[0];
+    if (!name) this.stop(offset, 1, 'this "<" starts no tag', 'write "&lt;" for the character itself');
+    if (this.hasRoot && open.length === 0) {
+      this.stop(offset + 1, name.length, `<${name}> is a second root element`, "move its content into the first");
+    }
+    this.hasRoot = true;
+    const attributes = new Set<string>();
+    let end = offset + 1 + name.length;
+    for (let match; (match = matchAt(ATTRIBUTE, text, end)); end += match[0].length) {
+      const [whole, key, quoted] = match as unknown as [string, string, string];
+      if (attributes.has(key)) this.stop(end + whole.indexOf(key), key.length, `"${key}" is given twice`, "remove one");
+      attributes.add(key);
+      this.references(quoted, end + whole.length - quoted.length);
+    }
+    const closing = matchAt(START_TAG_END, text, end);
+    if (!closing) {
+      const help = 'write each attribute as name="value", with straight quotes, and end the tag with ">"';
+      this.stop(end + matchAt(/ */y, text, end)![0].length, 1, `the tag <${name}> cannot be read from here`, help);
+    }
+    const prefixes = [...attributes].flatMap((key) => (key.startsWith("xmlns:") ? key.slice("xmlns:".length) : []));
+    if (open.push({ name, offset, prefixes }) > LIMITS.xmlDepth) {
+      const message = `elements are nested more than ${LIMITS.xmlDepth} deep`;
+      throw new UnreadableXml({ offset, message, help: "nest them less", rule: "limit-exceeded" });
+    }
+    for (const qualified of [name, ...attributes]) this.checkPrefix(qualified, offset);
+    if (closing[1]) open.pop();
+    return end + closing[0].length;
+  }
+
+  private checkPrefix(qualified: string, tagOffset: number): void {
+    if (!qualified.includes(":")) return;
+    const prefix = qualified.slice(0, qualified.indexOf(":"));
+    if (prefix === "xml" || prefix === "xmlns" || this.open.some(({ prefixes }) => prefixes.includes(prefix))) return;
+    const address = qualified.endsWith(":include") ? "http://www.w3.org/2001/XInclude" : "…";
+    const help = `add xmlns:${prefix}="${address}" to the root element`;
+    this.note({ offset: tagOffset + 1, message: `the prefix of "${qualified}" is not declared`, help });
+  }
+
+  private endTag(offset: number): number {
+    const [whole, name] = matchAt(END_TAG, this.text, offset) ?? [];
+    if (!whole) this.stop(offset, 2, "this closing tag cannot be read", "write it as </name>");
+    const element = this.open.pop();
+    if (!element) this.stop(offset, whole.length, `</${name}> closes nothing`, "remove it");
+    if (element.name !== name) {
+      const message = `</${name}> comes while <${element.name}>, from line ${this.lineOf(element.offset)}, is still open`;
+      this.stop(offset, whole.length, message, `close <${element.name}> first, or correct the name`);
+    }
+    return offset + whole.length;
+  }
+
+  private blank(start: number, end: number, filler: string): number {
+    this.pieces.push(this.text.slice(this.copiedTo, start), filler);
+    return (this.copiedTo = end);
+  }
+
+  private stop(offset: number, length: number, message: string, help: string): never {
+    throw new UnreadableXml({ offset, length, message, help });
+  }
+}

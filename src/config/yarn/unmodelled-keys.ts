@@ -1,0 +1,52 @@
+import type { ReadContext } from "../context.js";
+import type { YarnScheduler } from "./choose-scheduler.js";
+
+const RM = "yarn.resourcemanager";
+
+/** Keys that bear on every scheduler, each with the value at which it changes nothing. */
+const INERT_VALUES: ReadonlyMap<string, string> = new Map([
+  [`${RM}.nodemanagers.heartbeat-interval-ms`, "1000"],
+  [`${RM}.nodemanagers.heartbeat-interval-scaling-enable`, "false"],
+  [`${RM}.reservation-system.enable`, "false"],
+  [`${RM}.opportunistic-container-allocation.enabled`, "false"],
+  [`${RM}.placement-constraints.handler`, "disabled"],
+  [`${RM}.submission-preprocessor.enabled`, "false"],
+  [`${RM}.application-tag-based-placement.enable`, "false"],
+  [`${RM}.application-master-service.processors`, ""],
+  [`${RM}.node-labels.am.default-node-label-expression`, ""],
+  [`${RM}.node-labels.am.allow-non-exclusive-allocation`, "false"],
+  [`${RM}.configuration.provider-class`, "org.apache.hadoop.yarn.LocalConfigurationProvider"],
+  ["yarn.node-labels.exclusive-enforced-partitions", ""],
+  ["yarn.nodemanager.distributed-scheduling.enabled", "false"],
+  ["yarn.federation.enabled", "false"],
+  ["yarn.authorization-provider", "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer"],
+  ["yarn.scheduler.configuration.store.class", "file"],
+]);
+
+/** Other keys under `yarn.scheduler.`: Hadoop's own that do not bear on where or when a container runs. */
+const HARMLESS = /^yarn\.scheduler\.(?:configuration\.|include-port-in-node-name$)/;
+
+/** Names the keys of the site files that bear on this scheduler and that no reader has asked for. */
+export function nameUnmodelledKeys(
+  { site, notModelled }: Pick<ReadContext, "site" | "notModelled">,
+  scheduler: YarnScheduler,
+): void {
+  const areMonitorsOn = site.peek(`${RM}.scheduler.monitor.enable`)?.trim().toLowerCase() === "true";
+  const bears = (key: string, value: string): boolean => {
+    const inert = INERT_VALUES.get(key);
+    if (inert !== undefined) return value.trim().toLowerCase() !== inert.toLowerCase();
+    if (key.startsWith(`${RM}.monitor.capacity.`) || key.startsWith(`${RM}.scheduler.monitor.`)) {
+      return scheduler === "capacity" && areMonitorsOn;
+    }
+    if (key.startsWith("yarn.scheduler.capacity.")) return scheduler === "capacity";
+    if (
+      /^yarn\.scheduler\.(?:fair\.|increment-allocation-)|^yarn\.resource-types\..*\.increment-allocation$/.test(key)
+    ) {
+      return scheduler === "fair";
+    }
+    return key.startsWith("yarn.scheduler.") && !HARMLESS.test(key);
+  };
+  for (const { name, valueSpan } of site.unread()) {
+    if (bears(name, site.peek(name)!)) notModelled({ property: name, span: valueSpan });
+  }
+}
