@@ -33,6 +33,8 @@ export interface StageSpec {
   readonly durationMs: number;
   /** A duration for each task, where a trace gives them; `durationMs` is then their mean. */
   readonly taskDurationsMs?: readonly number[];
+  /** The job asks for these only this long after its submission. */
+  readonly afterMs?: number;
   /** The Apache partition asked for, if the job names one. */
   readonly partition?: Setting<string>;
   readonly use?: Load;

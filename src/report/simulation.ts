@@ -2,7 +2,7 @@ import type { Ending, SimulationResult } from "../analysis/simulate.js";
 import { listSome, printable } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
 import type { JobResult, Reason } from "../sim/results.js";
-import { foldHosts } from "./hosts.js";
+import { foldHosts } from "../base/fold-hosts.js";
 import { type Style, wrap } from "./style.js";
 import { renderTable } from "./table.js";
 

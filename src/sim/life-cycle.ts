@@ -32,7 +32,8 @@ export function heartbeatJob(engine: Engine, job: SimJob): void {
   if (job.stages.every((stage) => stage === job.master || stage.isComplete)) return finish(engine, job, "finished");
   for (const stage of job.stages) {
     if (stage === job.master) continue;
-    const wanted = wantedContainers(stage);
+    const isDue = engine.nowMs >= job.acceptedMs + (stage.spec.afterMs ?? 0);
+    const wanted = isDue ? wantedContainers(stage) : 0;
     job.refusal = wanted > 0 ? requestGrant(engine, stage) : undefined;
     if (job.refusal) return finish(engine, job, "killed");
     engine.setDemand(stage, wanted);

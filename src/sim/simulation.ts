@@ -41,6 +41,8 @@ export class Simulation implements EngineHost {
   private readonly future = new Heap<{ job: SimJob; order: number }>(
     (a, b) => a.job.spec.submitMs - b.job.spec.submitMs || a.order - b.order,
   );
+  /** The jobs that will ask for more containers, and when. */
+  private readonly growing = new Heap<{ job: SimJob; atMs: number }>((a, b) => a.atMs - b.atMs);
   private due: SimJob[] = [];
   private readonly masterless = new Set<SimJob>();
   private readonly leaving = new Set<SimJob>();
@@ -186,7 +188,8 @@ export class Simulation implements EngineHost {
   private watch(job: SimJob): void {
     this.notify(job);
     this.progressMs = this.nowMs;
-    for (const { durationMs } of job.spec.stages) {
+    for (const { durationMs, afterMs = 0 } of job.spec.stages) {
+      if (job.acceptedMs + afterMs > this.nowMs) this.growing.push({ job, atMs: job.acceptedMs + afterMs });
       if (durationMs < Infinity) this.longestTaskMs = Math.max(this.longestTaskMs, durationMs);
     }
   }
@@ -195,8 +198,12 @@ export class Simulation implements EngineHost {
     const { scheduler, endings, version } = this.engine;
     const { heartbeatMs } = scheduler;
     const isUnsettled = version !== this.playedVersion || this.due.length > 0;
-    const nextSubmitMs = this.future.peek()?.job.spec.submitMs ?? Infinity;
-    const wakeMs = isUnsettled ? 0 : Math.min(nextSubmitMs, endings.nextMs, scheduler.nextTickMs?.() ?? Infinity);
+    while (this.growing.peek()?.job.isLive === false) this.growing.pop();
+    const nextAskMs = Math.min(
+      this.future.peek()?.job.spec.submitMs ?? Infinity,
+      this.growing.peek()?.atMs ?? Infinity,
+    );
+    const wakeMs = isUnsettled ? 0 : Math.min(nextAskMs, endings.nextMs, scheduler.nextTickMs?.() ?? Infinity);
     return Math.ceil(Math.max(wakeMs, this.playedMs + 1) / heartbeatMs) * heartbeatMs;
   }
 
@@ -207,6 +214,11 @@ export class Simulation implements EngineHost {
     while ((this.future.peek()?.job.spec.submitMs ?? Infinity) <= roundMs) {
       const { job } = this.future.pop()!;
       if (job.status === "pending") this.accept(job);
+    }
+    while ((this.growing.peek()?.atMs ?? Infinity) <= roundMs) {
+      const { job } = this.growing.pop()!;
+      if (job.isLive) this.notify(job);
+      this.progressMs = roundMs;
     }
     if (engine.scheduler.tick?.()) engine.version++;
     this.tidyJobs();
@@ -241,7 +253,8 @@ export class Simulation implements EngineHost {
   }
 
   private isLivelocked(): boolean {
-    if (this.future.size > 0 || this.nowMs - this.progressMs <= this.longestTaskMs + LIVELOCK_MS) return false;
+    if (this.future.size + this.growing.size > 0 || this.nowMs - this.progressMs <= this.longestTaskMs + LIVELOCK_MS)
+      return false;
     // A task that has run this long is merely slow; in a livelock every task is young.
     const oldMs = this.nowMs - this.longestTaskMs;
     return !this.engine.nodes.some(({ containers }) => containers.some((c) => c.endMs < Infinity && c.startMs < oldMs));

@@ -69,7 +69,12 @@ function toRequest(
     am: fields.am && toSize(fields.am),
     maps: fields.maps && toStage(fields.maps),
     reduces: fields.reduces && toStage(fields.reduces),
-    containers: fields.containers && toStage(fields.containers),
+    containers: [fields.containers ?? []].flat().map(({ after, partition, ...stage }, index) => ({
+      ...toStage(stage),
+      afterMs: after,
+      partition:
+        partition === undefined ? undefined : setting("partition", partition.trim(), spanOf("containers", index)),
+    })),
     locality: toLocality(sharedLocality, fields.locality),
     conf: Object.entries(fields.conf ?? {}).map(([key, value]) => setting(key, value, spanOf("conf", key))),
     span: spanOf("name"),

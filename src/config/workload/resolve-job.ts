@@ -17,6 +17,8 @@ export interface StageRequest extends SizeRequest {
   readonly durationMs: number;
   readonly taskDurationsMs?: readonly number[];
   readonly use?: Load;
+  readonly afterMs?: number;
+  readonly partition?: Setting<string>;
 }
 
 /** A job as a workload, a trace or a command line states it. A field beats `conf`, which beats the site files. */
@@ -102,7 +104,8 @@ function resolveStages(
       size: containerSize(kind, asked, sizeConf, cluster),
       durationMs: asked.durationMs,
       taskDurationsMs: asked.taskDurationsMs,
-      partition: isYarn ? (stagePartition(kind, conf) ?? jobPartition) : undefined,
+      afterMs: asked.afterMs,
+      partition: isYarn ? (asked.partition ?? stagePartition(kind, conf) ?? jobPartition) : undefined,
       use: asked.use,
       locality: kind === "map" ? request.locality : undefined,
     };

@@ -21,7 +21,7 @@ const locality = v.pipe(
   v.metadata({ anyOf: [flag, localityFields] }),
 );
 
-const stageSchema = fields({
+const STAGE_FIELDS = {
   count: required(wholeNumber(0, 10_000_000), "How many."),
   duration: required(timeOrForever, "How long each runs: 45s, 2m, or forever."),
   ...SIZE_FIELDS,
@@ -33,7 +33,25 @@ const stageSchema = fields({
     }),
     "What each really consumes. An overloaded node slows its tasks.",
   ),
+};
+
+const stageSchema = fields(STAGE_FIELDS);
+
+const containersSchema = fields({
+  ...STAGE_FIELDS,
+  after: optional(time, "How long after its submission the job asks for these; default 0s."),
+  partition: optional(anyText, 'Their Apache partition, if not the job\'s; "" is the default one.'),
 });
+const containersList = v.array(containersSchema);
+
+export type ContainersFields = v.InferOutput<typeof containersSchema>;
+
+const containers = v.pipe(
+  v.lazy((input): v.GenericSchema<unknown, ContainersFields | ContainersFields[]> =>
+    Array.isArray(input) ? containersList : containersSchema,
+  ),
+  v.metadata({ anyOf: [containersSchema, containersList] }),
+);
 
 const priority = scalar("a priority", `write ${PRIORITY_HELP}`, parsePriority, {
   anyOf: [{ type: "integer" }, { enum: Object.keys(PRIORITIES) }],
@@ -57,7 +75,7 @@ const jobSchema = fields({
   am: optional(fields(SIZE_FIELDS), "Its ApplicationMaster, under YARN; default 1536m and 1 vcore."),
   maps: optional(stageSchema, "Its map tasks; by default 1024m and 1 vcore each."),
   reduces: optional(stageSchema, "Its reduce tasks; by default 1024m and 1 vcore each."),
-  containers: optional(stageSchema, "The containers of an application that is not MapReduce."),
+  containers: optional(containers, "The containers of an application that is not MapReduce, or a list of kinds."),
   locality: optional(locality, "Overrides the workload's locality for this job."),
   conf: optional(v.record(v.string(), anyText), "Hadoop properties, as -D would set them."),
 });

@@ -1,4 +1,4 @@
-import { compareText } from "../base/text.js";
+import { compareText } from "./text.js";
 
 /** Folds runs of numbered hosts into the ranges of `cluster.yaml`: `node[01-04].example.com`. */
 export function foldHosts(hosts: readonly string[]): string[] {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { foldHosts } from "../../src/report/hosts.js";
+import { foldHosts } from "../../src/base/fold-hosts.js";
 
 test.each([
   [

@@ -1,0 +1,23 @@
+<?xml version="1.0"?>
+<configuration>
+  <property><name>yarn.resourcemanager.hostname</name><value>127.0.0.1</value></property>
+  <property><name>yarn.resourcemanager.address</name><value>127.0.0.1:28032</value></property>
+  <property><name>yarn.resourcemanager.scheduler.address</name><value>127.0.0.1:28030</value></property>
+  <property><name>yarn.resourcemanager.resource-tracker.address</name><value>127.0.0.1:28031</value></property>
+  <property><name>yarn.resourcemanager.admin.address</name><value>127.0.0.1:28033</value></property>
+  <property><name>yarn.resourcemanager.webapp.address</name><value>127.0.0.1:28088</value></property>
+  <property><name>yarn.nodemanager.hostname</name><value>127.0.0.1</value></property>
+  <property><name>yarn.nodemanager.address</name><value>127.0.0.1:2804${node}</value></property>
+  <property><name>yarn.nodemanager.localizer.address</name><value>127.0.0.1:2805${node}</value></property>
+  <property><name>yarn.nodemanager.webapp.address</name><value>127.0.0.1:2806${node}</value></property>
+  <property><name>yarn.nodemanager.local-dirs</name><value>${scratch}/local${node}</value></property>
+  <property><name>yarn.nodemanager.log-dirs</name><value>${scratch}/logs${node}</value></property>
+  <property><name>yarn.node-labels.fs-store.root-dir</name><value>file://${scratch}/labels</value></property>
+  <property><name>yarn.nodemanager.resource.memory-mb</name><value>${memory}</value></property>
+  <property><name>yarn.nodemanager.resource.cpu-vcores</name><value>16</value></property>
+  <property><name>yarn.nodemanager.pmem-check-enabled</name><value>false</value></property>
+  <property><name>yarn.nodemanager.vmem-check-enabled</name><value>false</value></property>
+  <property><name>yarn.nodemanager.disk-health-checker.enable</name><value>false</value></property>
+  <property><name>yarn.scheduler.minimum-allocation-mb</name><value>512</value></property>
+  <property><name>ssl.server.keystore.password</name><value>not-for-the-twin</value></property>
+</configuration>
