@@ -1,0 +1,92 @@
+import { fatal, type Report } from "../../base/finding.js";
+import { didYouMean } from "../../base/nearest.js";
+import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
+import { parseJavaDouble, parseJavaInteger, type Properties } from "../xml/properties.js";
+
+/** Reads values as Hadoop 1 does: unlike later releases, it takes the default for a number that it cannot parse. */
+export class Values {
+  readonly properties: Properties;
+  private readonly report: Report;
+
+  constructor(properties: Properties, report: Report) {
+    this.properties = properties;
+    this.report = report;
+  }
+
+  /** `fallback` is a number, or the setting that supplies the default. */
+  integer(key: string, fallback: number | Setting<number>): Setting<number> {
+    return this.parsed(key, fallback, parseJavaInteger, "a whole number");
+  }
+
+  float(key: string, fallback: number | Setting<number>): Setting<number> {
+    const setting = this.parsed(key, fallback, parseJavaDouble, "a number");
+    return withValue(setting, Math.fround(setting.value));
+  }
+
+  /** A negative number, which is also the default, means no limit. */
+  limit(key: string): Setting<number> {
+    const setting = this.integer(key, -1);
+    return setting.value < 0 ? withValue(setting, Infinity) : setting;
+  }
+
+  /** The first choice is the default. Any other word stops the JobTracker. */
+  choice<Word extends string>(key: string, choices: readonly [Word, ...Word[]]): Setting<Word> {
+    const setting = this.properties.text(key);
+    const word = choices.find((choice) => choice === setting?.value);
+    if (setting && word) return withValue(setting, word);
+    if (setting?.span) {
+      const message = `${key} is "${setting.value}", which is not ${choices.join(" or ")}`;
+      const help = didYouMean(setting.value, choices, `write ${choices.join(" or ")}`);
+      this.report(fatal("invalid-value", setting.span, message, help));
+    }
+    return defaultSetting(key, choices[0]);
+  }
+
+  /** Reports a value with which the JobTracker would not start, and puts `substitute` in its place. */
+  require(
+    setting: Setting<number>,
+    holds: (value: number) => boolean,
+    range: string,
+    substitute: number,
+  ): Setting<number> {
+    if (holds(setting.value) || !setting.span) return setting;
+    const message = `${setting.property} is ${formatFloat(setting.value)}, and must be ${range}`;
+    this.report(fatal("invalid-value", setting.span, message, `write a number that is ${range}`));
+    return withValue(setting, substitute);
+  }
+
+  positive(key: string, fallback: number | Setting<number>): Setting<number> {
+    return this.require(this.integer(key, fallback), (value) => value > 0, "above 0", 1);
+  }
+
+  private parsed(
+    key: string,
+    fallback: number | Setting<number>,
+    parse: (text: string) => number | undefined,
+    what: string,
+  ): Setting<number> {
+    const otherwise =
+      typeof fallback === "number"
+        ? defaultSetting(key, fallback)
+        : fallback.span
+          ? fallback
+          : defaultSetting(key, fallback.value);
+    const setting = this.properties.text(key);
+    if (!setting?.span) return otherwise;
+    const value = parse(setting.value);
+    if (value !== undefined) return withValue(setting, value);
+    this.report({
+      rule: "invalid-value",
+      severity: "error",
+      span: setting.span,
+      message: `${key} is "${setting.value}", which is not ${what}, so Hadoop 1 silently takes the default`,
+      help: `write ${what}, without a unit`,
+    });
+    return otherwise;
+  }
+}
+
+/** A Java `float` without the noise of its rounding. */
+export function formatFloat(value: number): string {
+  return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(7)));
+}

@@ -1,0 +1,20 @@
+import { PRIORITIES, type JobSpec, type StageSpec } from "../../model/job.js";
+import type { TaskType } from "../../model/mrv1.js";
+import type { Job } from "../state.js";
+
+export function taskTypeOf({ kind }: StageSpec): TaskType {
+  return kind === "reduce" ? "reduce" : "map";
+}
+
+/** From 1 (VERY_LOW) to 5 (VERY_HIGH). 0 is YARN's number for "the default". */
+export function priorityOf({ priority }: Job): number {
+  return priority ? Math.min(Math.max(priority, PRIORITIES.VERY_LOW), PRIORITIES.VERY_HIGH) : PRIORITIES.NORMAL;
+}
+
+export function fifoOrder(a: Job, b: Job): number {
+  return priorityOf(b) - priorityOf(a) || a.sequence - b.sequence;
+}
+
+export function taskCount({ stages }: JobSpec): number {
+  return stages.reduce((count, stage) => count + stage.count, 0);
+}
