@@ -25,7 +25,10 @@ export function kindOf(source: Source): FileKind | undefined {
   const text = source.text.slice(0, SAMPLE_LENGTH);
   if (text.trimStart().startsWith("<") || (name.endsWith(".xml") && !looksLikeLabels(text))) return xmlKind(name, text);
   if (/\.(?:md|rst|html?)$/i.test(name)) return undefined;
-  if (/<(?:configuration|allocations)[\s>]/.test(text) && !/\.(?:java|[cm]?[jt]s|py|sh|ya?ml|json)$/.test(name))
+  if (
+    /<(?:configuration|allocations)[\s>]/.test(text) &&
+    !/\.(?:java|[cm]?[jt]s|py|sh|ya?ml|jsonl?|tsv|csv|log)$/.test(name)
+  )
     return xmlKind(name, text);
   const fields = topLevelFields(text);
   if (fields.has("version") || /\.ya?ml$/.test(name)) {

@@ -1,6 +1,7 @@
 import type { Source } from "../base/source.js";
 import { type ConfigFiles, memoryFiles } from "../config/files.js";
 import { loadCluster } from "../config/load-cluster.js";
+import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../config/yarn/choose-scheduler.js";
 import { RULES } from "./all-rules.js";
 import { properties } from "./example-files.js";
 import type { FileKind } from "./file-kind.js";
@@ -14,9 +15,8 @@ interface Setup {
   readonly siteFiles?: (source: Source) => Record<string, string>;
 }
 
-const YARN_SCHEDULERS = "org.apache.hadoop.yarn.server.resourcemanager.scheduler";
-const yarnSite = (scheduler: string) => (): Record<string, string> => ({
-  "yarn-site.xml": properties({ "yarn.resourcemanager.scheduler.class": `${YARN_SCHEDULERS}.${scheduler}` }),
+const yarnSite = (scheduler: YarnScheduler) => (): Record<string, string> => ({
+  "yarn-site.xml": properties({ [SCHEDULER_CLASS_KEY]: SCHEDULER_CLASSES[scheduler] }),
 });
 
 function mapredSite(scheduler: string, more: Record<string, string>): Record<string, string> {
@@ -37,9 +37,9 @@ const SETUPS: Readonly<Record<Exclude<FileKind, "labels">, Setup>> = {
   "core-site": { name: "core-site.xml" },
   "yarn-site": { name: "yarn-site.xml" },
   "mapred-site": { name: "mapred-site.xml" },
-  "resource-types": { name: "resource-types.xml", siteFiles: yarnSite("fifo.FifoScheduler") },
-  capacity: { name: "capacity-scheduler.xml", siteFiles: yarnSite("capacity.CapacityScheduler") },
-  fair: { name: "fair-scheduler.xml", siteFiles: yarnSite("fair.FairScheduler") },
+  "resource-types": { name: "resource-types.xml", siteFiles: yarnSite("fifo") },
+  capacity: { name: "capacity-scheduler.xml", siteFiles: yarnSite("capacity") },
+  fair: { name: "fair-scheduler.xml", siteFiles: yarnSite("fair") },
   "queue-acls": {
     name: "mapred-queue-acls.xml",
     siteFiles: (source) =>
