@@ -36,6 +36,7 @@ export { releaseDependentLabel } from "./rules/release-dependent-label.js";
 export { spaceInQueueNames } from "./rules/space-in-queue-names.js";
 export { tabInLabelsFile } from "./rules/tab-in-labels-file.js";
 export { unknownField } from "./rules/unknown-field.js";
+export { unknownLabelPolicy } from "./rules/unknown-label-policy.js";
 export { unknownLabel } from "./rules/unknown-label.js";
 export { unknownPolicy } from "./rules/unknown-policy.js";
 export { unknownResource } from "./rules/unknown-resource.js";

@@ -69,7 +69,7 @@ function readPolicy(text: Setting<string> | undefined, report: Report): Setting<
   const choices = [...LABEL_POLICIES, "PREFER_APP"];
   const help = didYouMean(text.value, choices, `write one of ${choices.join(", ")}`);
   report({
-    rule: "unknown-policy",
+    rule: "unknown-label-policy",
     severity: "error",
     span: text.span,
     message: `"${text.value}" is not a label policy`,

@@ -1,15 +1,27 @@
-import { labelledMrv1Cluster } from "../example-files.js";
+import { properties } from "../example-files.js";
 import type { Rule } from "../rule.js";
 
 export const unknownPolicy: Rule = {
   id: "unknown-policy",
   severity: "error",
-  summary: "A queue's label policy is not one that MapR has.",
+  summary: "A scheduler's policy is not one that Hadoop has, or not one for that kind of queue.",
   explanation:
-    "The policies are `AND`, `OR`, `PREFER_QUEUE`, and `PREFER_JOB` (MRv1) or `PREFER_APP` (YARN), in capitals. " +
-    "lbs goes on with the policy that the queue would otherwise have.",
+    "Hadoop refuses to start with it. Under the Capacity Scheduler a leaf orders its applications by `fifo` or " +
+    "`fair`, and a parent orders its children by `utilization` or `priority-utilization`.",
   example: {
-    flagged: labelledMrv1Cluster({ "mapred.queue.default.label.policy": "PREFER_QUE" }),
-    corrected: labelledMrv1Cluster({ "mapred.queue.default.label.policy": "PREFER_QUEUE" }),
+    flagged: {
+      "capacity-scheduler.xml": properties({
+        "yarn.scheduler.capacity.root.queues": "default",
+        "yarn.scheduler.capacity.root.default.capacity": 100,
+        "yarn.scheduler.capacity.root.default.ordering-policy": "fiar",
+      }),
+    },
+    corrected: {
+      "capacity-scheduler.xml": properties({
+        "yarn.scheduler.capacity.root.queues": "default",
+        "yarn.scheduler.capacity.root.default.capacity": 100,
+        "yarn.scheduler.capacity.root.default.ordering-policy": "fair",
+      }),
+    },
   },
 };
