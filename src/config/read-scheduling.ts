@@ -2,6 +2,7 @@ import type { Setting } from "../base/setting.js";
 import type { Scheduling } from "../model/scheduling.js";
 import { readCapacity } from "./capacity/read-capacity.js";
 import type { SchedulerReadContext } from "./context.js";
+import { readFair } from "./fair/read-fair.js";
 import { readMrv1Scheduling } from "./mrv1/read-mrv1.js";
 import { chooseScheduler, type YarnScheduler } from "./yarn/choose-scheduler.js";
 import { readFifo } from "./yarn/fifo.js";
@@ -10,7 +11,7 @@ import { nameUnmodelledKeys } from "./yarn/unmodelled-keys.js";
 const YARN_READERS: Readonly<Record<YarnScheduler, (context: SchedulerReadContext) => Scheduling>> = {
   fifo: readFifo,
   capacity: readCapacity,
-  fair: readFifo,
+  fair: readFair,
 };
 
 /** `override` is the `scheduler` of `cluster.yaml`, or of a flag. */

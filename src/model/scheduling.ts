@@ -1,5 +1,6 @@
 import type { Setting } from "../base/setting.js";
 import type { CapacityScheduling } from "./capacity.js";
+import type { FairScheduling } from "./fair.js";
 import type { Mrv1Scheduling } from "./mrv1.js";
 import type { Queue } from "./queue.js";
 import type { Resources } from "./resources.js";
@@ -19,4 +20,4 @@ export interface FifoScheduling {
 }
 
 /** A scheduler's queue tree and settings. */
-export type Scheduling = Mrv1Scheduling | FifoScheduling | CapacityScheduling;
+export type Scheduling = Mrv1Scheduling | FifoScheduling | CapacityScheduling | FairScheduling;

@@ -1,4 +1,5 @@
 import { isMrv1Scheduling } from "../model/mrv1.js";
+import { FairScheduler } from "./fair/fair-scheduler.js";
 import { FifoScheduler } from "./fifo/fifo-scheduler.js";
 import { createJobTracker } from "./mrv1/create.js";
 import type { Scheduler, SchedulerContext } from "./scheduler.js";
@@ -10,6 +11,8 @@ export function createScheduler(context: SchedulerContext): Scheduler {
   switch (scheduling.kind) {
     case "capacity":
       return new FifoScheduler(context, { ...scheduling, kind: "fifo" });
+    case "fair":
+      return new FairScheduler(context, scheduling);
     case "fifo":
       return new FifoScheduler(context, scheduling);
   }

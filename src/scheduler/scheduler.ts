@@ -19,8 +19,8 @@ export interface SchedulerContext {
   preempt(container: Container): void;
   /** Ends a job, as when its lifetime is over. Call it from `tick`. */
   kill(job: Job, why: string): void;
-  /** Takes back every `node-full`. */
-  wakeNodes(): void;
+  /** Takes back every `node-full`, or those of the given nodes. */
+  wakeNodes(nodes?: Iterable<NodeState>): void;
 }
 
 /**

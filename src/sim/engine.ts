@@ -173,8 +173,9 @@ export class Engine implements SchedulerContext {
     this.host.kill(job, why);
   }
 
-  wakeNodes(): void {
-    this.open.fill(1);
+  wakeNodes(nodes?: Iterable<SimNode>): void {
+    if (!nodes) this.open.fill(1);
+    else for (const { index } of nodes) this.open[index] = 1;
   }
 
   /** Visits, in order, the nodes on which something ends or could start. `afterNode` follows one where something ended. */

@@ -9,17 +9,11 @@ export const FAIR_PREFIX = "yarn.scheduler.fair.";
 
 const BY_HEARTBEAT = "containers are placed at node heartbeats";
 /** Each key that bears on this scheduler and is not modelled, and what happens instead. */
-const NOT_MODELLED: Readonly<Record<string, string | undefined>> = {
+const NOT_MODELLED: Readonly<Record<string, string>> = {
   [`${FAIR_PREFIX}update-interval-ms`]: "shares are updated once a second",
   [`${FAIR_PREFIX}continuous-scheduling-sleep-ms`]: BY_HEARTBEAT,
   [`${FAIR_PREFIX}locality-delay-node-ms`]: "only locality.threshold.node delays a task",
   [`${FAIR_PREFIX}locality-delay-rack-ms`]: "only locality.threshold.rack delays a task",
-};
-/** The same, for switches that change nothing while they are off. */
-const NOT_MODELLED_WHEN_ON: Readonly<Record<string, string | undefined>> = {
-  [`${FAIR_PREFIX}continuous-scheduling-enabled`]: BY_HEARTBEAT,
-  "yarn.resourcemanager.reservation-system.enable": undefined,
-  "yarn.resourcemanager.application-tag-based-placement.enable": undefined,
 };
 
 const BASIC_INCREMENTS: Readonly<Record<number, { key: string; fallback: number }>> = {
@@ -89,10 +83,8 @@ function nameUnmodelled({ site, notModelled, labelling }: SchedulerReadContext):
     const setting = site.text(key);
     if (setting) notModelled(setting, instead);
   }
-  for (const [key, instead] of Object.entries(NOT_MODELLED_WHEN_ON)) {
-    const setting = site.boolean(key, false);
-    if (setting.value) notModelled(setting, instead);
-  }
+  const continuous = site.boolean(`${FAIR_PREFIX}continuous-scheduling-enabled`, false);
+  if (continuous.value) notModelled(continuous, BY_HEARTBEAT);
   if (labelling.kind === "partitions") {
     const instead = "the Fair Scheduler has no partitions: a job may use every node, and may not name a partition";
     notModelled(site.boolean("yarn.node-labels.enabled", false), instead);

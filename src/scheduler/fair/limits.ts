@@ -1,0 +1,99 @@
+import { describeOrigin } from "../../base/setting.js";
+import { formatAmount } from "../../model/describe-refusal.js";
+import type { Refusal } from "../../model/refusal.js";
+import type { Resources } from "../../model/resources.js";
+import type { QueueState } from "./queue-state.js";
+
+// Each check returns the resource that it fails in, so that a heartbeat builds no refusal.
+
+export const WITHIN_LIMIT = -1;
+
+/** The resource in which the queue's own maximum leaves no room for `size`. */
+export function overOwnMaximum({ used, maximum }: QueueState, size: Resources): number {
+  for (let index = 0; index < size.length; index++) if (used[index]! + size[index]! > maximum[index]!) return index;
+  return WITHIN_LIMIT;
+}
+
+/** The queue, this one or above it, whose maximum leaves no room for `size`. */
+export function queueAtMaximum(leaf: QueueState, size: Resources): QueueState | undefined {
+  for (let state: QueueState | undefined = leaf; state?.isBounded; state = state.parent) {
+    if (overOwnMaximum(state, size) !== WITHIN_LIMIT) return state;
+  }
+  return undefined;
+}
+
+/** The resource in which `maxAMShare` leaves no room for an ApplicationMaster. */
+export function overMasterShare(leaf: QueueState, size: Resources): number {
+  if (Math.abs(leaf.queue.rules.maxAMShare.value + 1) < 0.0001) return WITHIN_LIMIT;
+  for (let index = 0; index < size.length; index++)
+    if (leaf.mastersUsed[index]! + size[index]! > masterLimit(leaf, index)) return index;
+  return WITHIN_LIMIT;
+}
+
+/** Where the queue has no share, as of cores under the fair policy, Hadoop takes what is free instead. */
+function masterBase({ share, pool, maximum }: QueueState, resource: number): number {
+  return share[resource]! || Math.min(pool.total[resource]! - pool.used[resource]!, maximum[resource]!);
+}
+
+function masterLimit(leaf: QueueState, resource: number): number {
+  return Math.ceil(masterBase(leaf, resource) * leaf.queue.rules.maxAMShare.value);
+}
+
+export function refuseAtMaximum(leaf: QueueState, size: Resources, names: readonly string[]): Refusal | undefined {
+  const state = queueAtMaximum(leaf, size);
+  return state && maximumRefusal(state, overOwnMaximum(state, size), size, names);
+}
+
+export function maximumRefusal(state: QueueState, index: number, size: Resources, names: readonly string[]): Refusal {
+  const { path, rules } = state.queue;
+  const { maxResources, minResources } = rules;
+  const resource = names[index]!;
+  const amount = (value: number): string => formatAmount(resource, value);
+  const [used, asked, limit] = [state.used[index]!, size[index]!, state.maximum[index]!];
+  const written = maxResources.value.amounts[index]!;
+  const maximum = maxResources.value.isFraction
+    ? `${+(written * 100).toFixed(4)}% of the ${amount(state.total[index]!)} in ${poolName(state)}`
+    : amount(written);
+  const isRaised = limit > 0 && limit === state.minimum[index] && limit !== written;
+  const arithmetic = [
+    `the maximum of ${path} is ${maximum} (${describeOrigin(maxResources)})`,
+    ...(isRaised ? [`Hadoop raises it to the minimum, ${amount(limit)} (${describeOrigin(minResources)})`] : []),
+    `${amount(used)} held + ${amount(asked)} asked > ${amount(limit)}`,
+  ];
+  const grounds = { setting: maxResources, alsoSetBy: isRaised ? [minResources] : [], arithmetic };
+  return { kind: "queue-maximum", queue: path, resource, used, asked, limit, ...grounds };
+}
+
+export function refuseMaster(leaf: QueueState, size: Resources, names: readonly string[]): Refusal | undefined {
+  const index = overMasterShare(leaf, size);
+  if (index === WITHIN_LIMIT) return undefined;
+  const { path, rules } = leaf.queue;
+  const resource = names[index]!;
+  const amount = (value: number): string => formatAmount(resource, value);
+  const [used, asked, limit] = [leaf.mastersUsed[index]!, size[index]!, Math.max(0, masterLimit(leaf, index))];
+  const base = masterBase(leaf, index);
+  const hasShare = leaf.share[index]! > 0;
+  const isCapped = base === leaf.maximum[index];
+  const origin = hasShare
+    ? `the instantaneous fair share of ${path} is ${amount(base)}, with weight ${decimal(leaf.weight)}`
+    : `${path} has no fair share of ${resource}, so Hadoop takes ` +
+      `${isCapped ? "its maximum" : `what is free in ${poolName(leaf)}`}, ${amount(base)}`;
+  const arithmetic = [
+    origin,
+    `${amount(base)} × ${decimal(rules.maxAMShare.value)} (${describeOrigin(rules.maxAMShare)}) ` +
+      `= ${amount(limit)}, rounded up`,
+    `${amount(used)} held + ${amount(asked)} asked > ${amount(limit)}`,
+  ];
+  const alsoSetBy = isCapped ? [rules.maxResources] : hasShare ? [rules.weight, rules.minResources] : [];
+  const grounds = { setting: rules.maxAMShare, alsoSetBy, arithmetic };
+  return { kind: "am-limit", queue: path, resource, used, asked, limit, ...grounds };
+}
+
+function poolName({ pool }: QueueState): string {
+  return pool.label === "" ? "the cluster" : `the nodes labelled ${pool.label}`;
+}
+
+/** A Java `float` as it was written. */
+function decimal(value: number): number {
+  return Number(value.toPrecision(6));
+}

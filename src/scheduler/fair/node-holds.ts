@@ -1,0 +1,105 @@
+import { addTo, minus, noResources, type Resources } from "../../model/resources.js";
+import type { SchedulerContext } from "../scheduler.js";
+import type { Container, NodeGroup, NodeState, Stage } from "../state.js";
+import type { App } from "./app.js";
+
+export interface Reservation {
+  readonly app: App;
+  readonly stage: Stage;
+}
+
+/** What keeps the room on each node from the next contender. All lists are by node index. */
+export class NodeHolds {
+  /** The container that the node is being emptied for. */
+  readonly reservations: (Reservation | undefined)[];
+  /** What preemption frees there, by the application that it is for. */
+  readonly promises: (Map<App, number[]> | undefined)[];
+  /** How many holds there are. While there is one, its node must hear its heartbeats. */
+  count = 0;
+  private readonly countByGroup: number[];
+  private readonly lingering: (number[] | undefined)[];
+  private readonly lingeringNodes: NodeState[] = [];
+
+  constructor({ nodes, groups }: SchedulerContext) {
+    this.reservations = nodes.map(() => undefined);
+    this.promises = nodes.map(() => undefined);
+    this.lingering = nodes.map(() => undefined);
+    this.countByGroup = groups.map(() => 0);
+  }
+
+  holdsIn(group: NodeGroup): boolean {
+    return this.countByGroup[group.index]! > 0;
+  }
+
+  /** What a container may take on the node now. */
+  room(node: NodeState): Resources {
+    const lingering = this.lingering[node.index];
+    return lingering ? minus(node.free, lingering) : node.free;
+  }
+
+  isLingering(node: NodeState): boolean {
+    return this.lingering[node.index] !== undefined;
+  }
+
+  /** A container that is killed keeps its room until its node has been told and has answered, a heartbeat later. */
+  linger({ node, size }: Container): void {
+    if (!this.isLingering(node)) this.lingeringNodes.push(node);
+    addTo((this.lingering[node.index] ??= noResources(size.length)), size);
+  }
+
+  /** True if any room comes free. */
+  endLingering(): boolean {
+    for (const node of this.lingeringNodes) this.lingering[node.index] = undefined;
+    return this.lingeringNodes.splice(0).length > 0;
+  }
+
+  reserve(node: NodeState, app: App, stage: Stage): void {
+    this.reservations[node.index] = { app, stage };
+    app.reservedNodes.add(node);
+    this.tally(node, 1);
+  }
+
+  unreserve(node: NodeState): void {
+    this.reservations[node.index]!.app.reservedNodes.delete(node);
+    this.reservations[node.index] = undefined;
+    this.tally(node, -1);
+  }
+
+  promise(node: NodeState, app: App, amounts: Resources): void {
+    const promises = (this.promises[node.index] ??= new Map());
+    if (!promises.has(app)) {
+      promises.set(app, noResources(amounts.length));
+      this.tally(node, 1);
+    }
+    addTo(promises.get(app)!, amounts);
+  }
+
+  /** Takes a container that the application has started there off what it was promised. */
+  fulfil(node: NodeState, app: App, size: Resources): void {
+    const owed = this.promises[node.index]?.get(app);
+    if (!owed) return;
+    size.forEach((amount, index) => (owed[index] = Math.max(0, owed[index]! - amount)));
+    if (!owed.some(Boolean)) this.withdrawPromise(node, app);
+  }
+
+  withdrawPromise(node: NodeState, app: App): void {
+    const promises = this.promises[node.index]!;
+    promises.delete(app);
+    if (promises.size === 0) this.promises[node.index] = undefined;
+    this.tally(node, -1);
+  }
+
+  /** The room that is neither reserved nor promised. */
+  unclaimed(node: NodeState): number[] {
+    const room = [...this.room(node)];
+    const reservation = this.reservations[node.index];
+    if (reservation) addTo(room, reservation.stage.size, -1);
+    for (const owed of this.promises[node.index]?.values() ?? []) addTo(room, owed, -1);
+    return room.map((amount) => Math.max(0, amount));
+  }
+
+  private tally(node: NodeState, change: number): void {
+    this.count += change;
+    this.countByGroup[node.group.index]! += change;
+  }
+}

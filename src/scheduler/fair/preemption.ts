@@ -1,0 +1,126 @@
+import type { FairPreemption } from "../../model/fair.js";
+import { addTo, MEMORY, plus, type Resources } from "../../model/resources.js";
+import type { SchedulerContext } from "../scheduler.js";
+import type { Container, Job } from "../state.js";
+import type { App } from "./app.js";
+import type { NodeHolds } from "./node-holds.js";
+import { HEARTBEAT_MS, type Offers } from "./offers.js";
+import type { Pools } from "./pools.js";
+import { lackOf, Starvation } from "./starvation.js";
+import { isMaster, VictimSearch } from "./victims.js";
+
+/** Besides its two configured waits, Hadoop gives a starved application four heartbeats to take what was freed. */
+const TAKING_MS = 4 * HEARTBEAT_MS;
+
+/** Chooses containers to preempt for starved applications, and kills them when their time is up. */
+export class Preemption {
+  readonly starvation: Starvation;
+  /** When each chosen container is to be killed, soonest first. */
+  readonly doomed = new Map<Container, number>();
+  /** The applications that are left alone for now, each with the count of `changes` at its last search. */
+  readonly resting = new Map<App, number>();
+  /** Rises with every change to the cluster. While it stands still, a search that found nothing would again. */
+  changes = 0;
+  nextMs = Infinity;
+  private readonly context: SchedulerContext;
+  private readonly options: FairPreemption;
+  private readonly holds: NodeHolds;
+  private readonly apps: ReadonlyMap<Job, App>;
+  private readonly restMs: number;
+
+  constructor(context: SchedulerContext, options: FairPreemption, pools: Pools, offers: Offers, apps: Map<Job, App>) {
+    this.context = context;
+    this.options = options;
+    this.holds = offers.holds;
+    this.apps = apps;
+    this.starvation = new Starvation(options, pools, offers.contenders);
+    const restMs = options.waitBeforeKillMs.value + TAKING_MS + options.waitBeforeNextCheckMs.value;
+    this.restMs = Math.max(1, Math.ceil(restMs / HEARTBEAT_MS)) * HEARTBEAT_MS;
+  }
+
+  /** True if an ApplicationMaster was among those killed. */
+  killDue(): boolean {
+    const { context, holds } = this;
+    let lostMaster = false;
+    for (const [container, killMs] of this.doomed) {
+      if (killMs > context.nowMs) break;
+      // The tasks of a job go with its ApplicationMaster.
+      for (const lost of isMaster(container) ? container.stage.job.containers : [container]) {
+        const isKnownToNode = lost.startMs < context.nowMs - HEARTBEAT_MS;
+        if (isKnownToNode && (lost === container || (this.doomed.get(lost) ?? Infinity) > context.nowMs))
+          holds.linger(lost);
+      }
+      lostMaster ||= isMaster(container);
+      context.preempt(container);
+    }
+    return lostMaster;
+  }
+
+  /** True if a heartbeat may now go differently. */
+  check(): boolean {
+    const { nowMs } = this.context;
+    const searchedAt = this.endRests(nowMs);
+    const starved = [...this.starvation.check(nowMs)].sort((a, b) => lackedBy(a)[MEMORY]! - lackedBy(b)[MEMORY]!);
+    const { options, holds, apps, doomed, changes } = this;
+    const isDoomed = (container: Container): boolean => doomed.has(container);
+    const search = new VictimSearch({ options, nodes: this.context.nodes, holds, apps, isDoomed });
+    for (const app of starved) {
+      this.preemptFor(app, search);
+      app.restsUntilMs = nowMs + this.restMs;
+      this.resting.set(app, changes);
+    }
+    // Once these rest, others of their queues come first in the check.
+    const isNews = starved.some((app) => searchedAt.get(app) !== changes);
+    this.nextMs = Math.min(isNews ? nowMs : this.starvation.nextMs, doomed.values().next().value ?? Infinity);
+    for (const [app, seenChanges] of this.resting)
+      if (app.lane && seenChanges !== this.changes) this.nextMs = Math.min(this.nextMs, app.restsUntilMs);
+    return this.starvation.hasChanged || this.changes !== changes;
+  }
+
+  doom(container: Container, killMs: number): void {
+    this.doomed.set(container, killMs);
+    addTo(this.apps.get(container.stage.job)!.doomed, container.size);
+    this.changes++;
+  }
+
+  /** Call when a container ends, or leaves with its job. */
+  spare(app: App, container: Container): void {
+    if (this.doomed.delete(container)) addTo(app.doomed, container.size, -1);
+  }
+
+  /** Returns the applications whose rest is over. A rest that ended in a skipped round was followed by another. */
+  private endRests(nowMs: number): Map<App, number> {
+    const rested = new Map<App, number>();
+    for (const [app, seenChanges] of this.resting) {
+      if (app.lane && app.restsUntilMs < nowMs)
+        app.restsUntilMs += Math.ceil((nowMs - app.restsUntilMs) / this.restMs) * this.restMs;
+      if (app.restsUntilMs > nowMs && !app.isGone) continue;
+      this.resting.delete(app);
+      rested.set(app, seenChanges);
+    }
+    return rested;
+  }
+
+  private preemptFor(app: App, search: VictimSearch): void {
+    const killMs = this.context.nowMs + this.options.waitBeforeKillMs.value;
+    let lack: Resources | undefined = lackedBy(app);
+    for (const { size, pending } of app.asks) {
+      if (!lack) return;
+      const count = Math.min(pending, Math.floor(lack[MEMORY]! / size[MEMORY]!) || 0);
+      for (let found = 0; found < count; found++) {
+        const victims = search.find(app, size);
+        if (victims.length === 0) break;
+        for (const victim of victims) {
+          this.doom(victim, killMs);
+          this.holds.promise(victim.node, app, victim.size);
+        }
+      }
+      const asked = size.map((amount) => amount * count);
+      lack = lackOf(lack, asked);
+    }
+  }
+}
+
+function lackedBy({ fairShareLack, minShareLack, minimum: nothing }: App): Resources {
+  return plus(fairShareLack ?? nothing, minShareLack ?? nothing);
+}

@@ -1,0 +1,159 @@
+import type { FairPreemption } from "../../model/fair.js";
+import { leastOfEach, MEMORY, minus, plus, type Resources, VCORES } from "../../model/resources.js";
+import type { App } from "./app.js";
+import { type Contenders, leadingLane } from "./contenders.js";
+import { HEARTBEAT_MS } from "./offers.js";
+import type { Pool, Pools } from "./pools.js";
+import type { QueueState } from "./queue-state.js";
+
+/** Whether a pool was over the utilisation threshold at the last tick, and when it last was. */
+export interface Gate {
+  isOpen: boolean;
+  openMs: number;
+}
+
+/** A leaf that may starve. */
+export interface Watch {
+  readonly pool: Pool;
+  /** When it was last seen at its minimum share; absent if it was at the last check. */
+  atMinimumMs: number | undefined;
+  /** The application that the last tick found satisfied, as every tick since that was skipped would have. */
+  satisfied: App | undefined;
+}
+
+/**
+ * Finds the applications that have been starved for long enough. As in Hadoop, the timers are only ever reset by a
+ * check, and there are no checks while the cluster is below the utilisation threshold.
+ */
+export class Starvation {
+  readonly gates = new Map<Pool, Gate>();
+  readonly watches = new Map<QueueState, Watch>();
+  /** When the first running timer ends. */
+  nextMs = Infinity;
+  /** Whether the last check found that an application began or ceased to lack something. */
+  hasChanged = false;
+  private readonly options: FairPreemption;
+  private readonly pools: Pools;
+  private readonly contenders: Contenders;
+
+  constructor(options: FairPreemption, pools: Pools, contenders: Contenders) {
+    this.options = options;
+    this.pools = pools;
+    this.contenders = contenders;
+  }
+
+  watch(leaf: QueueState): void {
+    const { minSharePreemptionTimeoutMs, fairSharePreemptionTimeoutMs } = leaf.queue.rules;
+    if (Math.min(minSharePreemptionTimeoutMs.value, fairSharePreemptionTimeoutMs.value) === Infinity) return;
+    if (!this.watches.has(leaf))
+      this.watches.set(leaf, { pool: this.poolOf(leaf), atMinimumMs: undefined, satisfied: undefined });
+  }
+
+  /** The nodes whose use is held against the threshold. */
+  poolOf({ queue }: QueueState): Pool {
+    return this.options.thresholdPerLabel.value ? this.pools.ofLabel(queue) : this.pools.whole;
+  }
+
+  gateOf(pool: Pool): Gate {
+    const gate = this.gates.get(pool) ?? { isOpen: false, openMs: 0 };
+    this.gates.set(pool, gate);
+    return gate;
+  }
+
+  check(nowMs: number): Set<App> {
+    const starved = new Set<App>();
+    this.nextMs = Infinity;
+    this.hasChanged = false;
+    for (const pool of this.pools.byLabel.values()) {
+      const gate = this.gateOf(pool);
+      if (gate.isOpen) gate.openMs = nowMs - HEARTBEAT_MS;
+      gate.isOpen = utilization(pool) > this.options.utilizationThreshold.value;
+    }
+    for (const [leaf, watch] of this.watches) {
+      if (watch.satisfied) watch.satisfied.satisfiedMs = nowMs - HEARTBEAT_MS;
+      watch.satisfied = undefined;
+      const isOpen = this.gateOf(watch.pool).isOpen;
+      if (isOpen) this.checkMinimum(leaf, watch, this.checkFairShares(leaf, watch, nowMs, starved), nowMs, starved);
+      if (leaf.apps.size === 0 && watch.atMinimumMs === undefined) this.watches.delete(leaf);
+    }
+    for (const gate of this.gates.values()) if (gate.isOpen) gate.openMs = nowMs;
+    return starved;
+  }
+
+  /** Returns the sum that is lacking. Hadoop stops at the first application that has no claim yet. */
+  private checkFairShares(leaf: QueueState, watch: Watch, nowMs: number, starved: Set<App>): Resources {
+    const { fairSharePreemptionThreshold: threshold, fairSharePreemptionTimeoutMs: timeout } = leaf.queue.rules;
+    let sum = leaf.used.map(() => 0);
+    for (const app of appsToCheck(leaf, nowMs)) {
+      const guarded = app.share().map((amount) => Math.trunc(amount * threshold.value));
+      const owed = leastOfEach(guarded, app.demand);
+      const isBelow = app.isBelow(app.used, owed);
+      if (!isBelow) {
+        app.satisfiedMs = nowMs;
+        watch.satisfied = app;
+      }
+      const lack =
+        isBelow && this.hasElapsed(app.satisfiedMs + timeout.value, nowMs) ? lackOf(owed, app.used) : undefined;
+      this.hasChanged ||= !lack !== !app.fairShareLack;
+      app.fairShareLack = lack;
+      if (!lack) break;
+      starved.add(app);
+      sum = plus(sum, lack);
+    }
+    return sum;
+  }
+
+  private checkMinimum(leaf: QueueState, watch: Watch, covered: Resources, nowMs: number, starved: Set<App>): void {
+    const lack = lackOf(leastOfEach(leaf.minimum, leaf.demand), leaf.used);
+    watch.atMinimumMs = lack && (watch.atMinimumMs ?? this.gateOf(watch.pool).openMs);
+    const timeoutMs = leaf.queue.rules.minSharePreemptionTimeoutMs.value;
+    let left = lack && this.hasElapsed(watch.atMinimumMs! + timeoutMs, nowMs) ? lackOf(lack, covered) : undefined;
+    const served = new Set<App>();
+    for (const app of left ? appsToCheck(leaf, nowMs) : []) {
+      if (!left) break;
+      const asked = minus(app.demand, app.used);
+      const wanted = lackOf(asked, app.fairShareLack ?? app.minimum) ?? app.minimum;
+      const wantsMore = leaf.policy.compare(wanted, left, leaf.total) > 0;
+      // One that wants more than is lacking claims the excess, and not what is lacking: Hadoop has it that way round.
+      this.setMinShareLack(app, lackOf(wanted, wantsMore ? left : app.minimum));
+      left = wantsMore ? undefined : lackOf(left, wanted);
+      starved.add(app);
+      served.add(app);
+    }
+    for (const app of leaf.shortOfMinimum)
+      if (app.lane && app.restsUntilMs <= nowMs && !served.has(app)) this.setMinShareLack(app, undefined);
+  }
+
+  setMinShareLack(app: App, lack: Resources | undefined): void {
+    this.hasChanged ||= !lack !== !app.minShareLack;
+    app.minShareLack = lack;
+    if (lack) app.leaf.shortOfMinimum.add(app);
+    else app.leaf.shortOfMinimum.delete(app);
+    this.contenders.appChanged(app);
+  }
+
+  private hasElapsed(dueMs: number, nowMs: number): boolean {
+    if (dueMs > nowMs) this.nextMs = Math.min(this.nextMs, dueMs);
+    return dueMs <= nowMs;
+  }
+}
+
+/** What `held` falls short of `owed`; `undefined` for nothing. */
+export function lackOf(owed: Resources, held: Resources): Resources | undefined {
+  const lack = owed.map((amount, index) => Math.max(0, amount - held[index]!));
+  return lack.some(Boolean) ? lack : undefined;
+}
+
+function utilization({ used, total }: Pool): number {
+  return Math.fround(Math.max(used[MEMORY]! / total[MEMORY]!, used[VCORES]! / total[VCORES]!));
+}
+
+/** Those that ask for containers and are not resting after a preemption, in the order of the leaf's policy. */
+function* appsToCheck(leaf: QueueState, nowMs: number): Generator<App> {
+  for (const lane of leaf.lanes) lane.cursor = lane.order.first;
+  for (let lane = leadingLane(leaf); lane; lane = leadingLane(leaf)) {
+    const { item: app, next } = lane.cursor!;
+    lane.cursor = next;
+    if (app.restsUntilMs <= nowMs) yield app;
+  }
+}
