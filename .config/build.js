@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { requireOnUse } from "./require-on-use.js";
 
@@ -16,5 +16,19 @@ await build({
   target: "node20",
   packages: "external",
   plugins: [requireOnUse(["fast-xml-parser", "fastest-levenshtein", "ohm-js", "re2js", "yaml"])],
+  logLevel: "warning",
+});
+
+// What `--html` puts inside each page.
+await build({
+  entryPoints: [
+    { in: "src/report/html/browser/main.ts", out: "page" },
+    { in: "src/report/html/browser/page.css", out: "page" },
+  ],
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  banner: { js: `/* Includes uPlot.\n${readFileSync("node_modules/uplot/LICENSE", "utf8")} */` },
   logLevel: "warning",
 });

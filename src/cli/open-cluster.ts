@@ -10,7 +10,7 @@ import { hint, type Io, styleOf } from "./io.js";
 export function openCluster(io: Io, options: LoadOptions & { readonly config?: string }): LoadedCluster {
   const directory = configDirectory(io, options.config);
   const loaded = loadCluster(directoryFiles(io, directory), options);
-  if (loaded.sources.size === 0) {
+  if (loaded.sources.size === 0 && !options.listedNodes) {
     const help = "pass --config DIR, set HADOOP_CONF_DIR, or make an example with `lbs init`";
     throw new UsageError(
       `there is no Hadoop configuration in ${directory === "." ? "this directory" : directory}`,

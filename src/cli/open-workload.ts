@@ -1,11 +1,16 @@
 import { dirname, resolve } from "node:path";
-import type { Finding } from "../base/finding.js";
-import type { LoadedCluster } from "../config/load-cluster.js";
+import { decode } from "../base/decode.js";
+import { type Finding, UsageError } from "../base/finding.js";
+import type { Source } from "../base/source.js";
+import { plural } from "../base/units.js";
+import type { LoadedCluster, LoadOptions } from "../config/load-cluster.js";
+import { kindOfInput, type TraceFormat } from "../config/traces/trace-format.js";
 import type { TraceOptions } from "../config/traces/trace-options.js";
 import { readWorkload } from "../config/workload/read-workload.js";
 import type { Workload } from "../model/workload.js";
-import { attempt, readBounded, readSource } from "./disk.js";
-import type { Io } from "./io.js";
+import { attempt, readBounded } from "./disk.js";
+import { type InputStream, openInput, readWhole } from "./input-stream.js";
+import { hint, type Io } from "./io.js";
 import { requireUsable } from "./open-cluster.js";
 
 export interface OpenedWorkload {
@@ -16,24 +21,78 @@ export interface OpenedWorkload {
   readonly assumptions: readonly string[];
 }
 
+const TRACE_FLAGS = {
+  queues: "--queues",
+  users: "--users",
+  labels: "--labels",
+  arrivalRate: "--arrival-rate",
+  jobSize: "--job-size",
+};
+
 /** Reads a workload file or a trace, whichever it is. `options` are those that `withTraceOptions` declares. */
-export function openWorkload(
+export async function openWorkload(
   io: Io,
   path: string,
   loaded: LoadedCluster,
   options: TraceOptions = {},
 ): Promise<OpenedWorkload> {
-  void options;
-  const source = readSource(io, path);
+  const input = await openInput(io, path);
+  const head = decode(path, input.head);
+  const kind = kindOfInput(head.text);
+  if (kind === "sls-nodes")
+    throw new UsageError(`${path} lists nodes, and no jobs`, "pass it to `lbs simulate` with --nodes");
+  if (kind === "sls-synth") {
+    throw new UsageError(
+      `${path} is for SLS's load generator, which is not supported`,
+      "use an SLS or Rumen trace, or a workload file",
+    );
+  }
+  if (kind !== "workload") return openTrace(io, input, head, kind, loaded, options);
+  const flag = Object.entries(TRACE_FLAGS).find(([key]) => options[key as keyof TraceOptions] !== undefined)?.[1];
+  if (flag)
+    throw new UsageError(`${flag} reshapes a trace, and ${path} is a workload file`, "leave it out, and edit the file");
+  return openWorkloadFile(io, decode(path, await readWhole(input, path)), loaded);
+}
+
+/** What makes the loader take its nodes from an SLS node file. */
+export async function openNodeFile(io: Io, path: string | undefined): Promise<LoadOptions> {
+  if (path === undefined) return {};
+  const source = decode(path, await readWhole(await openInput(io, path), path));
+  const { readSlsNodes } = await import("../config/traces/sls-nodes.js");
+  const findings: Finding[] = [];
+  const listedNodes = readSlsNodes(source, (finding) => findings.push(finding));
+  requireUsable(io, findings, new Map([[path, source]]));
+  return { listedNodes };
+}
+
+function openWorkloadFile(io: Io, source: Source, loaded: LoadedCluster): OpenedWorkload {
+  const path = source.file;
   const findings: Finding[] = [];
   const workload = readWorkload(source, loaded, (finding) => findings.push(finding));
-  requireUsable(io, findings, new Map([...loaded.sources, [source.file, source]]));
+  requireUsable(io, findings, new Map([...loaded.sources, [path, source]]));
   const names = workload.events.flatMap((event) => (event.kind === "replace-file" ? [event.replacement] : []));
   const read = (name: string): Uint8Array =>
     attempt(`read ${name}, which ${path} names`, () => readBounded(resolve(io.cwd, dirname(path), name)));
-  return Promise.resolve({
-    workload,
-    replacements: Object.fromEntries(names.map((name) => [name, read(name)])),
-    assumptions: [],
-  });
+  return { workload, replacements: Object.fromEntries(names.map((name) => [name, read(name)])), assumptions: [] };
+}
+
+async function openTrace(
+  io: Io,
+  input: InputStream,
+  head: Source,
+  format: TraceFormat,
+  loaded: LoadedCluster,
+  options: TraceOptions,
+): Promise<OpenedWorkload> {
+  const { TraceReader } = await import("../config/traces/read-trace.js");
+  const reader = new TraceReader(head.file, format, loaded, options);
+  // The head may end in the middle of a character, so only a fault before its end shows that it is not UTF-8.
+  const isLatin1 =
+    head.encoding === "latin1" && new TextDecoder().decode(input.head, { stream: true }).includes("\ufffd");
+  const decoder = new TextDecoder(isLatin1 || head.encoding.startsWith("utf-16") ? head.encoding : "utf-8");
+  for await (const chunk of input.chunks) reader.write(decoder.decode(chunk, { stream: true }));
+  const { workload, assumptions } = reader.end();
+  hint(io, `read ${plural(workload.jobs.length, "job")} from the ${format} trace ${head.file}`);
+  for (const sentence of assumptions) hint(io, `assumed: ${sentence}`);
+  return { workload, replacements: {}, assumptions };
 }

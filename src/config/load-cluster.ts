@@ -9,6 +9,7 @@ import { type ClusterFile, type Inventory, readClusterFile, readInventory } from
 import { withLabels } from "./mapr/labelling.js";
 import { readLabelling } from "./read-labelling.js";
 import { readScheduling } from "./read-scheduling.js";
+import { type ListedNode, withListedNodes } from "./traces/listed-nodes.js";
 import { readSiteFiles } from "./site-files.js";
 import { ENVIRONMENT_RULE, type Properties, type Property } from "./xml/properties.js";
 import { blameTemplate } from "./xml/templates.js";
@@ -16,6 +17,8 @@ import { blameTemplate } from "./xml/templates.js";
 export interface LoadOptions {
   /** Overrides `cluster.yaml` and the site files. */
   readonly scheduler?: string;
+  /** The nodes of an SLS node file, in place of the declared ones. */
+  readonly listedNodes?: readonly ListedNode[];
   /** For a running cluster, whose daemon has read some keys of its site files again. */
   readonly adjustSite?: (read: readonly Property[]) => readonly Property[];
   /** For a running cluster, whose nodes and partitions commands have changed. */
@@ -57,7 +60,7 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
   const file = readClusterFile(sources, report);
   const { engine, site, jobSite } = readSiteFiles({ sources, report, assume }, file?.value.engine, options.adjustSite);
   const context: ReadContext = { engine, sources, site, report, assume, notModelled };
-  const onFile = readInventory(context, file);
+  const onFile = withListedNodes(readInventory(context, file), options.listedNodes, context);
   const inventory = options.adjustInventory?.(onFile) ?? onFile;
   const labelling = readLabelling(context, onFile.partitions, file?.value.labelMatching ?? "last");
   const placed = { ...inventory, nodes: withLabels(inventory.nodes, labelling), labelling };

@@ -35,6 +35,8 @@ export interface StageSpec {
   readonly taskDurationsMs?: readonly number[];
   /** The job asks for these only this long after its submission. */
   readonly afterMs?: number;
+  /** The job asks for these containers only when those of its earlier stages have ended. */
+  readonly awaitsEarlier?: boolean;
   /** The Apache partition asked for, if the job names one. */
   readonly partition?: Setting<string>;
   readonly use?: Load;

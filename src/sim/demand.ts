@@ -8,6 +8,7 @@ const REDUCE_RAMP_UP_LIMIT = 0.5;
 export function wantedContainers(stage: SimStage): number {
   const { job, spec } = stage;
   const unstarted = spec.count - stage.done - stage.running;
+  if (spec.awaitsEarlier && job.stages.find((each) => each !== job.master && !each.isComplete) !== stage) return 0;
   if (spec.kind === "container") return unstarted;
   if (job.unfinished("container") > 0) return 0;
   if (spec.kind === "map" || job.unfinished("map") === 0) return unstarted;

@@ -1,10 +1,16 @@
-import type { SimContainer } from "./job.js";
+import type { SimContainer, SimJob } from "./job.js";
 
 /** `released`: its job ended, or gave it back. `lost`: its node went away. */
 export type ContainerEnd = "completed" | "preempted" | "released" | "lost";
 
 /** Watches a simulation, and must not change it. */
 export interface Observer {
+  /** The scheduler has taken the job. */
+  jobAccepted?(job: SimJob): void;
+  /** The clock is about to move to `toMs`. Until then, everything stays as it is now. */
+  timePasses?(toMs: number): void;
+  /** The engine is about to be replaced, for other labels, queues or nodes. */
+  reconfiguring?(): void;
   containerStarted?(container: SimContainer, nowMs: number): void;
   containerEnded?(container: SimContainer, how: ContainerEnd, nowMs: number): void;
   /** After each round of heartbeats that is not skipped. Nothing changes between two of them. */

@@ -95,6 +95,7 @@ export class Simulation implements EngineHost {
     const lastMs = before ? timeMs - 1 : timeMs;
     this.run(lastMs);
     this.playedMs = Math.max(this.playedMs, lastMs);
+    for (const observer of this.observers) observer.timePasses?.(timeMs);
     this.nowMs = Math.max(this.nowMs, timeMs);
   }
 
@@ -126,6 +127,7 @@ export class Simulation implements EngineHost {
 
   /** Carries on under other labels, queues or nodes. Running tasks stay where they are. */
   reconfigure(cluster: Cluster): void {
+    for (const observer of this.observers) observer.reconfiguring?.();
     const { scheduler, cluster: former } = this.engine;
     const saved = former.scheduling.kind === cluster.scheduling.kind ? scheduler.save?.() : undefined;
     this.engine = new Engine(cluster, this, this.createScheduler);
@@ -181,6 +183,7 @@ export class Simulation implements EngineHost {
     if (!job.isLive) return;
     this.active.add(job);
     this.watch(job);
+    for (const observer of this.observers) observer.jobAccepted?.(job);
     // Without an ApplicationMaster to wait for, its tasks are wanted at once.
     if (!job.master) heartbeatJob(this.engine, job);
   }
@@ -209,6 +212,7 @@ export class Simulation implements EngineHost {
 
   private playRound(roundMs: number): void {
     const { engine } = this;
+    for (const observer of this.observers) observer.timePasses?.(roundMs);
     this.nowMs = this.playedMs = roundMs;
     this.playedVersion = engine.version;
     while ((this.future.peek()?.job.spec.submitMs ?? Infinity) <= roundMs) {

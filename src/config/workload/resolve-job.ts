@@ -18,6 +18,7 @@ export interface StageRequest extends SizeRequest {
   readonly taskDurationsMs?: readonly number[];
   readonly use?: Load;
   readonly afterMs?: number;
+  readonly awaitsEarlier?: boolean;
   readonly partition?: Setting<string>;
 }
 
@@ -105,6 +106,7 @@ function resolveStages(
       durationMs: asked.durationMs,
       taskDurationsMs: asked.taskDurationsMs,
       afterMs: asked.afterMs,
+      awaitsEarlier: asked.awaitsEarlier,
       partition: isYarn ? (asked.partition ?? stagePartition(kind, conf) ?? jobPartition) : undefined,
       use: asked.use,
       locality: kind === "map" ? request.locality : undefined,

@@ -1,0 +1,30 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { UsageError } from "../base/finding.js";
+import { type Page, renderPage } from "../report/html/page.js";
+import { attempt, isFile, readBounded } from "./disk.js";
+import { hint, type Io } from "./io.js";
+
+/** Call it before long work, which a slip in the path would waste. It also keeps a slip from costing another file. */
+export function checkPagePath(io: Io, path: string): void {
+  const absolute = resolve(io.cwd, path);
+  attempt(`write ${path}`, () => statSync(dirname(absolute)));
+  if (attempt(`write ${path}`, () => statSync(absolute, { throwIfNoEntry: false })) === undefined) return;
+  if (!isFile(absolute))
+    throw new UsageError(`cannot write ${path}: it is not a file`, "name a file, such as report.html");
+  const start = Buffer.from(attempt(`read ${path}`, () => readBounded(absolute)).subarray(0, 100)).toString();
+  if (/\.html?$/i.test(path) || /^\s*(<!doctype html|<html|$)/i.test(start)) return;
+  throw new UsageError(
+    `${path} exists and is not an HTML page, so it is kept`,
+    "name another file, such as report.html",
+  );
+}
+
+export function writePage(io: Io, path: string, page: Page): void {
+  checkPagePath(io, path);
+  const asset = (name: string): string => readFileSync(join(io.packageRoot, "dist", name), "utf8");
+  const text = renderPage(page, { style: asset("page.css"), script: asset("page.js") });
+  attempt(`write ${path}`, () => writeFileAtomic.sync(resolve(io.cwd, path), text));
+  hint(io, `wrote ${path}`);
+}

@@ -1,0 +1,84 @@
+import * as v from "valibot";
+import { formatDuration } from "../../base/units.js";
+import { parsePriority } from "../workload/resolve-job.js";
+import { currentName } from "../xml/deprecated-names.js";
+import { integer, maybe, milliseconds, MOST_MS, text } from "./json-fields.js";
+import type { JsonRecord } from "./json-records.js";
+import { meanOf, MOST_TASKS, timedStage, type TraceSink } from "./trace-job.js";
+
+const UNKNOWN_TASK_MS = 30_000;
+const KEPT_PROPERTIES =
+  /^(mapreduce\.(map|reduce)\.(memory\.mb|cpu\.vcores|disk|resource\..+)|yarn\.app\.mapreduce\.am\.resource\..+|mapreduce\.job\.(label|reduce\.slowstart\.completedmaps)|mapreduce\..+\.node-label-expression)$/;
+
+/** Rumen writes -1 for what it does not know. */
+const time = maybe(integer(-1, MOST_MS));
+const total = maybe(integer(-1, MOST_TASKS));
+const task = v.object({
+  attempts: maybe(v.array(v.object({ startTime: time, finishTime: time, result: maybe(text) }))),
+});
+const jobSchema = v.object({
+  jobID: text,
+  submitTime: milliseconds,
+  user: maybe(text),
+  queue: maybe(text),
+  priority: maybe(text),
+  outcome: maybe(text),
+  mapTasks: maybe(v.array(task)),
+  reduceTasks: maybe(v.array(task)),
+  totalMaps: total,
+  totalReduces: total,
+  jobProperties: maybe(v.record(v.string(), v.unknown())),
+});
+
+type Task = v.InferOutput<typeof task>;
+type Run = { readonly startMs: number; readonly endMs: number } | undefined;
+
+export function readRumenJob(record: JsonRecord, sink: TraceSink): void {
+  const job = record.read(jobSchema);
+  if (!job) return;
+  const { span } = record;
+  const maps = runsOf(job.mapTasks, job.totalMaps);
+  const reduces = runsOf(job.reduceTasks, job.totalReduces);
+  const mapsEndMs = maps.reduce((last, run) => Math.max(last, run?.endMs ?? 0), 0);
+  sink.assume("each Rumen task runs once, for as long as its successful attempt did, on any node");
+  if (reduces.length > 0) sink.assume("a Rumen reduce's time counts from the end of its job's last map");
+  if (job.outcome && job.outcome !== "SUCCESS")
+    sink.assume("jobs that failed or were killed in the trace run to their end");
+  sink.add({
+    name: job.jobID,
+    submitMs: job.submitTime,
+    user: job.user || undefined,
+    queue: job.queue || undefined,
+    priority: job.priority ? parsePriority(job.priority) : undefined,
+    maps: timedStage({}, durationsOf(maps, 0, sink)),
+    reduces: timedStage({}, durationsOf(reduces, mapsEndMs, sink)),
+    conf: Object.entries(job.jobProperties ?? {})
+      .filter(([property, value]) => value !== null && KEPT_PROPERTIES.test(currentName(property)))
+      .map(([property, value]) => ({ property, value: String(value), span })),
+    sizesFromSite: true,
+    span,
+  });
+}
+
+function runsOf(tasks: readonly Task[] = [], count = 0): Run[] {
+  if (tasks.length === 0) return Array.from({ length: Math.max(count, 0) }, () => undefined);
+  return tasks.map(({ attempts = [] }) => {
+    const attempt = attempts.findLast(({ result }) => result === "SUCCESS") ?? attempts.at(-1);
+    const { startTime: startMs = -1, finishTime: endMs = -1 } = attempt ?? {};
+    return startMs >= 0 && endMs >= startMs ? { startMs, endMs } : undefined;
+  });
+}
+
+/** The simulator itself makes a reduce wait for the maps, so the wait that the trace recorded must not count again. */
+function durationsOf(runs: readonly Run[], notBeforeMs: number, sink: TraceSink): number[] {
+  const durations = runs.map(
+    (run) => run && run.endMs - (run.endMs > notBeforeMs ? Math.max(run.startMs, notBeforeMs) : run.startMs),
+  );
+  const known = durations.filter((duration) => duration !== undefined);
+  if (known.length === runs.length) return known;
+  sink.assume(
+    `a task without times takes the mean of its job's other maps or reduces, or else ${formatDuration(UNKNOWN_TASK_MS)}`,
+  );
+  const fallbackMs = known.length > 0 ? meanOf(known) : UNKNOWN_TASK_MS;
+  return durations.map((duration) => duration ?? fallbackMs);
+}
