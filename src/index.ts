@@ -7,3 +7,15 @@ export type { Cluster } from "./model/cluster.js";
 export type { JobSpec } from "./model/job.js";
 export type { Refusal } from "./model/refusal.js";
 export type { JobResult, Reason } from "./sim/results.js";
+export type { TaskType } from "./model/mrv1.js";
+export { withTaskScheduler, withWeightAdjuster } from "./scheduler/mrv1/plug-ins.js";
+export type {
+  AssignOutcome,
+  JobTracker,
+  Reach,
+  SlotShare,
+  TaskScheduler,
+  TaskSchedulerFactory,
+  WeightAdjuster,
+} from "./scheduler/mrv1/task-scheduler.js";
+export type { Container, Job, NodeState, Stage } from "./scheduler/state.js";

@@ -1,4 +1,5 @@
 import type { CommandDefinition } from "./command.js";
+import { compare } from "./commands/compare.js";
 import { init } from "./commands/init.js";
 import { lint } from "./commands/lint.js";
 import { nodes } from "./commands/nodes.js";
@@ -14,5 +15,6 @@ export const COMMANDS: readonly CommandDefinition[] = [
   nodes,
   shares,
   simulate,
+  compare,
   // The virtual cluster
 ];

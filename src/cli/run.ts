@@ -44,6 +44,7 @@ function reportFailure(io: Io, error: unknown): number {
     return EXIT.misuse;
   }
   if (error instanceof UsageError) {
+    if (io.env.LBS_DEBUG && error.cause instanceof Error) io.stderr.write(`${printable(error.cause.stack ?? "")}\n`);
     io.stderr.write(`${style.red(wrap(`error: ${printable(error.message)}`))}\n`);
     if (error.help) io.stderr.write(`${wrap(`  help: ${printable(error.help)}`, "        ")}\n`);
     return EXIT.misuse;

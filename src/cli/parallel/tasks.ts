@@ -1,7 +1,9 @@
+import { scoreRequest } from "../../analysis/compare.js";
 import { runRequest } from "../../analysis/run-request.js";
 
 /** What a worker thread can be asked to do. Inputs and results are plain data. */
 export const TASKS = {
+  score: scoreRequest,
   simulate: runRequest,
 } satisfies Record<string, (input: never) => unknown>;
 

@@ -6,19 +6,25 @@ import { caveatFields, describeIgnoredLabel } from "../../report/caveats.js";
 import { renderSimulation } from "../../report/simulation.js";
 import type { SimJob } from "../../sim/job.js";
 import { EXIT, type Io, print, printJson, styleOf, warn } from "../io.js";
+import { loadPlugIn } from "../load-plug-ins.js";
 import { openCluster } from "../open-cluster.js";
 import { openWorkload } from "../open-workload.js";
+import type { PlugInOptions } from "../plug-in-options.js";
 
-export interface SimulateOptions extends TraceOptions {
+export interface SimulateOptions extends PlugInOptions, TraceOptions {
   readonly config?: string;
+  readonly scheduler?: string;
   readonly until?: number;
   readonly format: string;
 }
 
 export async function runSimulate(io: Io, path: string, options: SimulateOptions): Promise<number> {
-  const loaded = openCluster(io, options);
+  const scheduler = await loadPlugIn(io, options);
+  // A module takes the place of FIFO, which has no file of its own to read.
+  const load = { scheduler: options.schedulerModule === undefined ? options.scheduler : "fifo" };
+  const loaded = openCluster(io, { ...options, ...load });
   const { workload, replacements } = await openWorkload(io, path, loaded, options);
-  const playback = new Playback(loaded, workload, { untilMs: options.until, replacements }).run();
+  const playback = new Playback(loaded, workload, { untilMs: options.until, replacements, load, scheduler }).run();
   const result = resultOf(playback);
   const warnings = [...ignoredLabelWarnings(playback.simulation.jobs), ...result.notes];
   for (const warning of warnings) warn(io, warning);

@@ -1,0 +1,96 @@
+import type { LoadedCluster } from "../config/load-cluster.js";
+import type { Workload } from "../model/workload.js";
+import type { JobResult } from "../sim/results.js";
+import { Meter } from "./meter.js";
+import { Playback, type PlayOptions } from "./playback.js";
+import { loadBundle, type RunRequest } from "./run-request.js";
+import { resultOf, type SimulationResult } from "./simulate.js";
+
+export interface Times {
+  readonly meanMs: number;
+  readonly medianMs: number;
+  readonly p95Ms: number;
+  readonly maxMs: number;
+}
+
+/** How one scheduler did. A figure that there is nothing to take from is `null`. */
+export interface Score extends Omit<SimulationResult, "jobs"> {
+  readonly finished: number;
+  /** From submission to the first container, over the jobs that started. */
+  readonly wait: Times | null;
+  /** From submission to the end, over the jobs that finished. */
+  readonly turnaround: Times | null;
+  readonly utilisation: number | null;
+  /** Jain's index of the finished jobs' slowdowns: 1 when all are slowed alike. */
+  readonly fairness: number | null;
+  readonly deadlines: number;
+  /** The names of the jobs that are late, or that will not finish. */
+  readonly missedDeadlines: readonly string[];
+  readonly preempted: number;
+  /** The fraction of tasks that started on a node which was then overloaded. */
+  readonly overload: number | null;
+  /** The fraction of maps with input blocks that ran on a node which holds theirs. */
+  readonly localMaps: number | null;
+  readonly jobs: readonly Omit<JobResult, "hosts">[];
+}
+
+export function scoreRequest(request: RunRequest): Score {
+  return score(loadBundle(request.files, request.load), request.workload, request);
+}
+
+export function score(loaded: LoadedCluster, workload: Workload, options: PlayOptions = {}): Score {
+  const playback = new Playback(loaded, workload, options);
+  const { simulation } = playback;
+  const meter = new Meter(simulation);
+  simulation.observers.push(meter);
+  const { jobs, ...result } = resultOf(playback.run());
+
+  const finished = simulation.jobs.filter(({ status }) => status === "finished");
+  const dated = simulation.jobs.filter(({ spec }) => spec.deadlineMs !== undefined);
+  const missed = dated.filter(({ spec, status, endMs }) => {
+    const dueMs = spec.submitMs + spec.deadlineMs!;
+    if (endMs !== undefined) return status !== "finished" || endMs > dueMs;
+    return result.ending !== "until" || result.endMs >= dueMs;
+  });
+  const slowdowns = finished.map(({ spec, endMs, stages }) => {
+    return (endMs! - spec.submitMs) / Math.max(meter.timeAloneMs(stages), simulation.engine.scheduler.heartbeatMs);
+  });
+  const localities = jobs.flatMap(({ locality }) => locality ?? []);
+  const declaresUse = workload.jobs.some(({ stages }) => stages.some(({ use }) => use));
+  return {
+    ...result,
+    finished: finished.length,
+    wait: timesOf(jobs.flatMap(({ startMs, submitMs }) => (startMs === null ? [] : startMs - submitMs))),
+    turnaround: timesOf(finished.map(({ spec, endMs }) => endMs! - spec.submitMs)),
+    utilisation: rounded(meter.utilisation(result.endMs)),
+    fairness: ratio(sum(slowdowns) ** 2, slowdowns.length * sum(slowdowns.map((slowdown) => slowdown ** 2))),
+    deadlines: dated.length,
+    missedDeadlines: missed.map(({ spec }) => spec.name),
+    preempted: sum(jobs.map(({ preempted }) => preempted)),
+    overload: declaresUse ? ratio(meter.overloadedTasks, meter.tasks) : null,
+    localMaps: ratio(
+      sum(localities.map(({ node }) => node)),
+      sum(localities.flatMap((counts) => Object.values(counts))),
+    ),
+    jobs: jobs.map(({ hosts: _hosts, ...job }) => job),
+  };
+}
+
+function timesOf(timesMs: readonly number[]): Times | null {
+  if (timesMs.length === 0) return null;
+  const sorted = timesMs.toSorted((a, b) => a - b);
+  const at = (fraction: number): number => sorted[Math.ceil(fraction * sorted.length) - 1]!;
+  return { meanMs: Math.round(sum(sorted) / sorted.length), medianMs: at(0.5), p95Ms: at(0.95), maxMs: at(1) };
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function ratio(part: number, whole: number): number | null {
+  return rounded(whole > 0 ? part / whole : null);
+}
+
+function rounded(fraction: number | null): number | null {
+  return fraction === null ? null : Math.round(fraction * 10_000) / 10_000;
+}

@@ -1,0 +1,122 @@
+import { parse } from "node:path";
+import { score } from "../../analysis/compare.js";
+import { bundleOf, containerCount } from "../../analysis/run-request.js";
+import { UsageError } from "../../base/finding.js";
+import { didYouMean } from "../../base/nearest.js";
+import { formatSpan } from "../../base/source.js";
+import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import type { TraceOptions } from "../../config/traces/trace-options.js";
+import { MRV1_SCHEDULERS } from "../../model/mrv1.js";
+import { caveatFields, caveatsOf } from "../../report/caveats.js";
+import { renderComparison } from "../../report/comparison.js";
+import type { SchedulerFactory } from "../../scheduler/scheduler.js";
+import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
+import { loadSchedulerModule, loadWeightAdjuster } from "../load-plug-ins.js";
+import { openCluster, requireUsable } from "../open-cluster.js";
+import { openWorkload } from "../open-workload.js";
+import { runInParallel } from "../parallel/pool.js";
+import type { PlugInOptions } from "../plug-in-options.js";
+
+export interface CompareOptions extends TraceOptions, PlugInOptions {
+  readonly scheduler?: readonly string[];
+  readonly config?: string;
+  readonly until?: number;
+  readonly format: string;
+}
+
+interface Contender {
+  readonly name: string;
+  /** The built-in scheduler whose files it reads. */
+  readonly builtIn: string;
+  readonly loaded: LoadedCluster;
+  readonly plugIn?: SchedulerFactory;
+}
+
+const SCHEDULERS = { mrv1: MRV1_SCHEDULERS, yarn: ["fifo", "fair", "capacity"] } as const;
+
+export async function runCompare(io: Io, path: string, options: CompareOptions): Promise<number> {
+  // FIFO has no file of its own to be at fault. What each contender assumes is told below.
+  const base = openCluster(
+    { ...io, stderr: { write: () => undefined } },
+    { config: options.config, scheduler: "fifo" },
+  );
+  const contenders = [...builtIns(io, base, options.scheduler), ...(await plugIns(io, base, options))];
+  tellCaveats(io, contenders);
+  const { workload, replacements } = await openWorkload(io, path, base, options);
+
+  const playOptions = ({ builtIn }: Contender) => ({
+    untilMs: options.until,
+    replacements,
+    load: { scheduler: builtIn },
+  });
+  // A plug-in is a function, which cannot be sent to another thread; running it first also shows its faults at once.
+  const ofPlugIns = contenders
+    .filter(({ plugIn }) => plugIn)
+    .map((each) => score(each.loaded, workload, { ...playOptions(each), scheduler: each.plugIn }));
+  const requests = contenders
+    .filter(({ plugIn }) => !plugIn)
+    .map((each) => ({ files: bundleOf(base.files, { scheduler: each.builtIn }), workload, ...playOptions(each) }));
+  const ofBuiltIns = await runInParallel(io, "score", requests, requests.length * containerCount(workload));
+  const scores = [...ofBuiltIns, ...ofPlugIns].map((result, index) => {
+    const { name, loaded } = contenders[index]!;
+    return { scheduler: name, ...result, ...caveatFields(loaded.cluster) };
+  });
+
+  for (const { scheduler, notes } of scores) for (const note of notes) warn(io, `under ${scheduler}, ${note}`);
+  if (options.format === "json") printJson(io, { engine: base.cluster.engine, schedulers: scores });
+  else print(io, renderComparison(styleOf(io), scores));
+  return scores.every(({ neverFinish }) => neverFinish.length > 0) ? EXIT.neverFinishes : EXIT.fine;
+}
+
+function contender({ files }: LoadedCluster, builtIn: string): Contender {
+  return { name: builtIn, builtIn, loaded: loadCluster(files, { scheduler: builtIn }) };
+}
+
+/** A scheduler that was not asked for by name is left out if it would not start. */
+function builtIns(io: Io, base: LoadedCluster, asked: readonly string[] | undefined): Contender[] {
+  const { engine } = base.cluster;
+  const known: readonly string[] = SCHEDULERS[engine];
+  const unknown = asked?.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    const message = `${engine === "yarn" ? "YARN" : "MRv1"} has no scheduler "${unknown}"`;
+    throw new UsageError(message, didYouMean(unknown, known, `choose among ${known.join(", ")}`));
+  }
+  return (asked ?? known)
+    .map((name) => contender(base, name))
+    .filter(({ name, loaded }) => {
+      const fault = asked ? undefined : loaded.findings.find((finding) => finding.fatal);
+      if (fault) warn(io, `${name} is left out, as it would not start: ${formatSpan(fault.span)}: ${fault.message}`);
+      return !fault;
+    });
+}
+
+async function plugIns(
+  io: Io,
+  base: LoadedCluster,
+  { schedulerModule, weightAdjuster }: PlugInOptions,
+): Promise<Contender[]> {
+  const contenders: Contender[] = [];
+  if (weightAdjuster !== undefined) {
+    const plugIn = await loadWeightAdjuster(io, weightAdjuster);
+    contenders.push({ ...contender(base, "fair"), name: `fair+${parse(weightAdjuster).name}`, plugIn });
+  }
+  if (schedulerModule !== undefined) {
+    const plugIn = await loadSchedulerModule(io, schedulerModule);
+    contenders.push({ name: parse(schedulerModule).base, builtIn: "fifo", loaded: base, plugIn });
+  }
+  return contenders;
+}
+
+/** Each finding and caveat is told once; a caveat that does not hold for all says for which it does. */
+function tellCaveats(io: Io, contenders: readonly Contender[]): void {
+  const loads = contenders.map(({ loaded }) => loaded);
+  const findings = new Map(
+    loads.flatMap((loaded) => loaded.findings).map((finding) => [formatSpan(finding.span) + finding.message, finding]),
+  );
+  requireUsable(io, [...findings.values()], new Map(loads.flatMap(({ sources }) => [...sources])));
+  const caveats = loads.map(({ cluster }) => new Set(caveatsOf(cluster)));
+  for (const caveat of new Set(caveats.flatMap((own) => [...own]))) {
+    const names = contenders.filter((_, index) => caveats[index]!.has(caveat)).map(({ name }) => name);
+    hint(io, names.length === contenders.length ? caveat : `${names.join(", ")}: ${caveat}`);
+  }
+}

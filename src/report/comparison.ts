@@ -1,0 +1,57 @@
+import type { Score } from "../analysis/compare.js";
+import { listSome, printable } from "../base/text.js";
+import { formatDuration } from "../base/units.js";
+import { describeReason } from "./simulation.js";
+import { type Style, wrap } from "./style.js";
+import { renderTable } from "./table.js";
+
+export type NamedScore = Score & { readonly scheduler: string };
+
+/** A row is left out when it has nothing to say of any scheduler. */
+const ROWS: readonly (readonly [string, (score: Score) => string | undefined])[] = [
+  ["jobs finished", ({ finished, jobs }) => `${finished}/${jobs.length}`],
+  ["wait, mean", ({ wait }) => time(wait?.meanMs)],
+  ["wait, 95%", ({ wait }) => time(wait?.p95Ms)],
+  ["took, mean", ({ turnaround }) => time(turnaround?.meanMs)],
+  ["took, median", ({ turnaround }) => time(turnaround?.medianMs)],
+  ["took, 95%", ({ turnaround }) => time(turnaround?.p95Ms)],
+  ["all done at", ({ ending, endMs }) => time(ending === "done" ? endMs : undefined)],
+  ["utilisation", ({ utilisation }) => percent(utilisation)],
+  ["fairness", ({ fairness }) => fairness?.toFixed(2)],
+  [
+    "deadlines missed",
+    ({ deadlines, missedDeadlines }) => (deadlines > 0 ? `${missedDeadlines.length}/${deadlines}` : undefined),
+  ],
+  ["preempted", ({ preempted }) => (preempted > 0 ? String(preempted) : undefined)],
+  ["overload", ({ overload }) => percent(overload)],
+  ["local maps", ({ localMaps }) => percent(localMaps)],
+];
+
+const LONGEST_HEADING = 12;
+
+export function renderComparison(style: Style, scores: readonly NamedScore[]): string {
+  const rows = ROWS.flatMap(([title, cell]) => {
+    const cells = scores.map(cell);
+    return cells.some((text) => text !== undefined) ? [[title, ...cells.map((text) => text ?? "-")]] : [];
+  });
+  const head = ["", ...scores.map(({ scheduler }) => printable(scheduler).slice(0, LONGEST_HEADING))];
+  const table = renderTable(style, head, rows, ["left", ...scores.map(() => "right" as const)]);
+  const failures = scores
+    .filter(({ neverFinish }) => neverFinish.length > 0)
+    .map((score) => style.yellow(wrap(printable(describeFailure(score)))));
+  return [table, failures.join("\n")].filter(Boolean).join("\n\n");
+}
+
+function describeFailure({ scheduler, neverFinish, jobs }: NamedScore): string {
+  const first = jobs.find(({ name }) => name === neverFinish[0])!;
+  const why = first.reason ? `; ${first.name}: ${describeReason(first.reason)}` : "";
+  return `Under ${scheduler}, ${listSome(neverFinish)} will never finish, and the times leave that out${why}`;
+}
+
+function time(ms: number | undefined): string | undefined {
+  return ms === undefined ? undefined : formatDuration(Math.round(ms / 1000) * 1000);
+}
+
+function percent(fraction: number | null): string | undefined {
+  return fraction === null ? undefined : `${Math.round(fraction * 100)}%`;
+}
