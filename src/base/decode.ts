@@ -4,7 +4,7 @@ import { type Encoding, Source } from "./source.js";
 export function decode(file: string, bytes: Uint8Array): Source {
   const encoding = unicodeEncoding(bytes);
   if (encoding === "utf-16le" || encoding === "utf-16be") {
-    return new Source(file, new TextDecoder(encoding).decode(bytes), encoding);
+    return new Source(file, new TextDecoder(encoding).decode(bytes), encoding, bytes[0]! >= 0xfe);
   }
   try {
     return new Source(file, new TextDecoder("utf-8", { fatal: true }).decode(bytes), encoding);

@@ -13,12 +13,14 @@ export class Source {
   readonly file: string;
   readonly text: string;
   readonly encoding: Encoding;
+  readonly hasByteOrderMark: boolean;
   private cachedLineStarts: number[] | undefined;
 
-  constructor(file: string, text: string, encoding: Encoding = "utf-8") {
+  constructor(file: string, text: string, encoding: Encoding = "utf-8", hasByteOrderMark = encoding === "utf-8-bom") {
     this.file = file;
     this.text = text;
     this.encoding = encoding;
+    this.hasByteOrderMark = hasByteOrderMark;
   }
 
   get lineCount(): number {

@@ -3,6 +3,14 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+/** Java trims only spaces and control characters, so a no-break space stays and spoils the value. */
+export function javaTrim(text: string): string {
+  let [start, end] = [0, text.length];
+  while (start < end && text.charCodeAt(start) <= 0x20) start++;
+  while (end > start && text.charCodeAt(end - 1) <= 0x20) end--;
+  return text.slice(start, end);
+}
+
 /** `a, b, c and 7 more`. */
 export function listSome(items: readonly string[], most = 3): string {
   const shown = items.slice(0, most).join(", ");

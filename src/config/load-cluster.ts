@@ -11,8 +11,9 @@ import { readLabelling } from "./read-labelling.js";
 import { readScheduling } from "./read-scheduling.js";
 import { type ListedNode, withListedNodes } from "./traces/listed-nodes.js";
 import { readSiteFiles } from "./site-files.js";
+import { blameTemplate } from "./templates.js";
+import { nameUnmodelledJobKeys } from "./workload/unmodelled-job-keys.js";
 import { ENVIRONMENT_RULE, type Properties, type Property } from "./xml/properties.js";
-import { blameTemplate } from "./xml/templates.js";
 
 export interface LoadOptions {
   /** Overrides `cluster.yaml` and the site files. */
@@ -66,11 +67,12 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
   const placed = { ...inventory, nodes: withLabels(inventory.nodes, labelling), labelling };
   const access = readAccess(context);
   const scheduling = readScheduling({ ...context, ...placed }, schedulerOverride(options, file));
+  nameUnmodelledJobKeys(jobSite, context);
   const cluster: Cluster = {
     engine,
     ...placed,
     scheduling,
-    groups: new Map(Object.entries(file?.value.groups ?? {})),
+    groups: file?.value.groups ?? new Map(),
     ...access,
     assumptions: [...assumptions],
     unmodelled: [...unmodelled.values()],

@@ -7,6 +7,7 @@ export { duplicateName } from "./rules/duplicate-name.js";
 export { emptyLabelsFile } from "./rules/empty-labels-file.js";
 export { environmentVariable } from "./rules/environment-variable.js";
 export { ignoredCapacityKey } from "./rules/ignored-capacity-key.js";
+export { ignoredJobSetting } from "./rules/ignored-job-setting.js";
 export { ignoredPoolsElement } from "./rules/ignored-pools-element.js";
 export { illegalLabel } from "./rules/illegal-label.js";
 export { indentedLabelsLine } from "./rules/indented-labels-line.js";

@@ -67,7 +67,7 @@ function openAllocations(path: Setting<string>, context: SchedulerReadContext): 
     }
     return [];
   }
-  const root = parseXml(source, report);
+  const root = parseXml(source, report, { refusesDoctype: true });
   if (!root || root.name === "allocations") return root?.children ?? [];
   const message = `the top-level element of an allocation file is <allocations>, and not <${root.name}>`;
   report(fatal("fair-invalid-queue", root.span, message, `rename it, or point ${FILE_KEY} at another file`));

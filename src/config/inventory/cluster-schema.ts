@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { fields, flag, name, oneOf, oneOrMore, optional, required, scalar } from "../yaml/fields.js";
+import { fields, flag, name, named, oneOf, oneOrMore, optional, required, scalar } from "../yaml/fields.js";
 import { SIZE_FIELDS, version, wholeNumber } from "../yaml/fields.js";
 import { parseHostRange } from "./host-range.js";
 
@@ -36,13 +36,10 @@ export const clusterSchema = fields({
   labelMatching: optional(oneOf(["last", "union"]), "Which labels a host gets when several lines match it."),
   nodes: optional(v.array(nodeGroupSchema), "Groups of like nodes."),
   partitions: optional(
-    v.record(
-      v.string(),
-      v.optional(fields({ exclusive: optional(flag, "False lets jobs without a label borrow idle room.") })),
-    ),
+    named(v.optional(fields({ exclusive: optional(flag, "False lets jobs without a label borrow idle room.") }))),
     "Apache partitions, by name.",
   ),
-  groups: optional(v.record(v.string(), oneOrMore(name)), "Each user's groups, the primary one first."),
+  groups: optional(named(oneOrMore(name)), "Each user's groups, the primary one first."),
 });
 
 export type NodeGroup = v.InferOutput<typeof nodeGroupSchema>;

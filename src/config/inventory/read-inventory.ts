@@ -88,7 +88,7 @@ function readPartitions(file: ClusterFile, report: Report): Partition[] {
     const help = 'use up to 255 letters, digits, "-" and "_", with a letter or digit first; a node has one partition';
     report(fatal("invalid-value", span, `"${name}" cannot name a partition`, help));
   };
-  for (const [name, settings] of Object.entries(file.value.partitions ?? {})) {
+  for (const [name, settings] of file.value.partitions ?? []) {
     add(name, settings?.exclusive ?? true, file.keySpanOf(["partitions", name]));
   }
   for (const [index, group] of (file.value.nodes ?? []).entries()) {

@@ -1,7 +1,8 @@
-import type { Cluster } from "../../model/cluster.js";
 import type { StageKind } from "../../model/job.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
+import type { LoadedCluster } from "../load-cluster.js";
 import { parseJavaDouble, parseJavaInteger } from "../xml/properties.js";
+import { parseResourceAmount } from "../yarn/resource-types.js";
 import type { JobConf } from "./job-conf.js";
 
 /** What is left out comes from the job's configuration, or else from the defaults. */
@@ -44,18 +45,29 @@ const DEFAULT_TASK_MB = 1024;
 const DEFAULT_MASTER_MB = 1536;
 const DEFAULT_HEAP_RATIO = 0.8;
 
-export function containerSize(kind: StageKind, asked: SizeRequest, conf: JobConf, cluster: Cluster): Size {
+export function containerSize(
+  kind: StageKind,
+  asked: SizeRequest,
+  conf: JobConf,
+  { cluster, site }: LoadedCluster,
+): Size {
   const keys = KEYS[kind];
   const amount = (key: string): number | undefined => {
     const value = conf.parsed(key, parseJavaInteger, "a whole number, without a unit");
     return value !== undefined && value > 0 ? value : undefined;
   };
+  const resource = (name: string): number | undefined => {
+    const parse = (text: string): number | undefined => parseResourceAmount(text, name, site);
+    return keys && conf.parsed(keys.resource + name, parse, "a whole number, with a unit such as Gi if need be");
+  };
   const memoryMb =
     asked.memoryMb ??
-    (keys && (amount(`${keys.resource}memory-mb`) ?? amount(keys.memory))) ??
+    resource("memory-mb") ??
+    resource("memory") ??
+    (keys && amount(keys.memory)) ??
     (cluster.engine === "yarn" && keys?.javaOptions ? memoryForHeap(keys.javaOptions, conf) : undefined) ??
     (kind === "am" ? DEFAULT_MASTER_MB : DEFAULT_TASK_MB);
-  const vcores = asked.vcores ?? (keys && (amount(`${keys.resource}vcores`) ?? amount(keys.vcores))) ?? 1;
+  const vcores = asked.vcores ?? resource("vcores") ?? (keys && amount(keys.vcores)) ?? 1;
   if (cluster.engine === "mrv1") {
     return { memoryMb, vcores, resources: { [kind === "reduce" ? REDUCE_SLOTS : MAP_SLOTS]: 1 } };
   }
@@ -64,7 +76,7 @@ export function containerSize(kind: StageKind, asked: SizeRequest, conf: JobConf
     const wanted =
       name === MILLI_DISKS
         ? Math.round(1000 * (asked.disks ?? (keys && conf.parsed(keys.disks, parseJavaDouble, "a number")) ?? 0))
-        : (asked.resources?.[name] ?? (keys && amount(keys.resource + name)) ?? 0);
+        : (asked.resources?.[name] ?? resource(name) ?? 0);
     if (wanted > 0) resources[name] = wanted;
   }
   return Object.keys(resources).length === 0 ? { memoryMb, vcores } : { memoryMb, vcores, resources };

@@ -35,10 +35,6 @@ export class JobConf {
     return own ? withValue(own, own.value.trim()) : this.site?.text(key);
   }
 
-  keys(prefix: string): string[] {
-    return [...(this.site?.keys(prefix) ?? []), ...this.own.keys()].filter((key) => key.startsWith(prefix));
-  }
-
   /** `undefined` if the key is unset, or after reporting that its value is not `what`. */
   parsed<T>(key: string, parse: (text: string) => T | undefined, what: string): T | undefined {
     const setting = this.text(key);

@@ -40,7 +40,9 @@ export function readEvents(
 }
 
 class ActionReader {
-  private readonly nodes: Map<string, Node>;
+  private readonly nodes = new Map<string, Node>();
+  /** The hosts that have joined each rack. */
+  private readonly racks = new Map<string, string[]>();
   private readonly jobs: ReadonlyMap<string, JobSpec>;
   private readonly loaded: LoadedCluster;
   private readonly report: Report;
@@ -49,7 +51,7 @@ class ActionReader {
   private hostsNamed = 0;
 
   constructor(jobs: ReadonlyMap<string, JobSpec>, loaded: LoadedCluster, report: Report, knowsEveryName: boolean) {
-    this.nodes = new Map(loaded.cluster.nodes.map((node) => [node.host, node]));
+    this.join(loaded.cluster.nodes);
     this.jobs = jobs;
     this.loaded = loaded;
     this.report = report;
@@ -80,12 +82,10 @@ class ActionReader {
   }
 
   private loseRack(rack: string, span: Span): string {
-    const racks = new Set<string>();
-    for (const node of this.nodes.values()) {
-      racks.add(node.rack);
-      if (node.rack === rack) this.nodes.delete(node.host);
-    }
-    if (!racks.has(rack)) this.missing("rack", rack, racks, span);
+    const hosts = this.racks.get(rack);
+    if (!hosts) this.missing("rack", rack, this.racks.keys(), span);
+    for (const host of hosts ?? []) if (this.nodes.get(host)?.rack === rack) this.nodes.delete(host);
+    this.racks.delete(rack);
     return rack;
   }
 
@@ -107,8 +107,17 @@ class ActionReader {
       const message = `host ${twin.host} is already in the cluster at that time`;
       this.report(fatal("duplicate-name", twin.span!, message, "name a new host, or lose this one first"));
     }
-    for (const node of nodes) this.nodes.set(node.host, node);
+    this.join(nodes);
     return withLabels(nodes, cluster.labelling);
+  }
+
+  private join(nodes: readonly Node[]): void {
+    for (const node of nodes) {
+      this.nodes.set(node.host, node);
+      const hosts = this.racks.get(node.rack);
+      if (hosts) hosts.push(node.host);
+      else this.racks.set(node.rack, [node.host]);
+    }
   }
 
   /** Bounds the work of a short file that adds and loses huge ranges over and over. */

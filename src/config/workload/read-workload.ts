@@ -5,14 +5,21 @@ import type { Source, Span } from "../../base/source.js";
 import type { JobSpec, LocalitySpec } from "../../model/job.js";
 import type { Workload } from "../../model/workload.js";
 import type { LoadedCluster } from "../load-cluster.js";
+import { currentName } from "../xml/deprecated-names.js";
 import type { Path } from "../yaml/parse-yaml.js";
 import { readYaml } from "../yaml/read-yaml.js";
 import type { SizeRequest } from "./container-size.js";
 import { readEvents } from "./read-events.js";
 import { type JobRequest, resolveJob, type StageRequest } from "./resolve-job.js";
+import { isUnmodelledJobKey } from "./unmodelled-job-keys.js";
 import { type JobFields, type StageFields, type WorkloadFields, workloadSchema } from "./workload-schema.js";
 
 const DEFAULT_LOCALITY = { seed: 1, replication: 3, rackCost: 1.5, offRackCost: 2 };
+
+const FIELD_FOR_KEY: ReadonlyMap<string, string> = new Map([
+  ["mapreduce.job.maps", "maps: { count }"],
+  ["mapreduce.job.reduces", "reduces: { count }"],
+]);
 
 /** Reports every problem and never throws. After a fatal finding the result is only the sound part of the file. */
 export function readWorkload(source: Source, loaded: LoadedCluster, report: Report): Workload {
@@ -27,6 +34,12 @@ export function readWorkload(source: Source, loaded: LoadedCluster, report: Repo
       report(fatal("limit-exceeded", spanOf("repeat", "count"), message, "repeat it fewer times"));
       return { jobs: [], events: [] };
     }
+    if (!Number.isSafeInteger((fields.submit ?? 0) + (fields.repeat?.count ?? 0) * (fields.repeat?.every ?? 0))) {
+      report(
+        fatal("limit-exceeded", spanOf("repeat"), "the last copy is submitted too late to count", "shorten the gap"),
+      );
+    }
+    reportIgnoredKeys(fields, loaded, spanOf, report);
     if (fields.containers && (fields.maps ?? fields.reduces)) {
       const message = `job "${fields.name}" has containers as well as maps or reduces`;
       report(fatal("invalid-value", spanOf("containers"), message, "make it two jobs"));
@@ -41,6 +54,21 @@ export function readWorkload(source: Source, loaded: LoadedCluster, report: Repo
     report(fatal("duplicate-name", spanOf("name"), message, "give each job a name of its own"));
   }
   return { jobs: [...jobs.values()], events: readEvents(file, jobs, loaded, report) };
+}
+
+function reportIgnoredKeys(
+  { conf }: JobFields,
+  { cluster }: LoadedCluster,
+  spanOf: (...path: Path) => Span,
+  report: Report,
+): void {
+  for (const [key, value] of conf ?? []) {
+    const field = FIELD_FOR_KEY.get(currentName(key));
+    if (!field && !isUnmodelledJobKey(key, value, cluster.engine)) continue;
+    const message = `${key} ${field ? "has no effect in a workload" : "is not modelled, so the job runs as without it"}`;
+    const help = field ? `set "${field}" instead` : "remove it, or allow for it when you read the results";
+    report({ rule: "ignored-job-setting", severity: "warning", span: spanOf("conf", key), message, help });
+  }
 }
 
 function copiesOf(job: JobSpec, { repeat }: JobFields): JobSpec[] {
@@ -76,7 +104,7 @@ function toRequest(
         partition === undefined ? undefined : setting("partition", partition.trim(), spanOf("containers", index)),
     })),
     locality: toLocality(sharedLocality, fields.locality),
-    conf: Object.entries(fields.conf ?? {}).map(([key, value]) => setting(key, value, spanOf("conf", key))),
+    conf: Array.from(fields.conf ?? [], ([key, value]) => setting(key, value, spanOf("conf", key))),
     span: spanOf("name"),
   };
 }

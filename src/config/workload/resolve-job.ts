@@ -65,7 +65,7 @@ export function resolveJob(request: JobRequest, loaded: LoadedCluster, report: R
     label: label && resolveLabel(label, loaded, conf),
     priority: request.priority ?? conf.parsed("mapreduce.job.priority", parsePriority, PRIORITY_HELP),
     deadlineMs: request.deadlineMs,
-    stages: resolveStages(request, namesPartition ? request.label : undefined, conf, loaded.cluster),
+    stages: resolveStages(request, namesPartition ? request.label : undefined, conf, loaded),
     slowStart: Math.min(1, Math.max(0, slowStart ?? DEFAULT_SLOW_START)),
     conf: conf.toRecord(),
     span: request.span,
@@ -92,8 +92,9 @@ function resolveStages(
   request: JobRequest,
   label: Setting<string> | undefined,
   conf: JobConf,
-  cluster: Cluster,
+  loaded: LoadedCluster,
 ): StageSpec[] {
+  const { cluster } = loaded;
   const isYarn = cluster.engine === "yarn";
   const sizeConf = request.sizesFromSite ? conf : conf.withoutSite();
   const jobPartition = label ? withValue(label, label.value.trim()) : conf.text("mapreduce.job.node-label-expression");
@@ -102,7 +103,7 @@ function resolveStages(
     return {
       kind,
       count: asked.count,
-      size: containerSize(kind, asked, sizeConf, cluster),
+      size: containerSize(kind, asked, sizeConf, loaded),
       durationMs: asked.durationMs,
       taskDurationsMs: asked.taskDurationsMs,
       afterMs: asked.afterMs,

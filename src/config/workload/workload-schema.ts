@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { PRIORITIES } from "../../model/job.js";
 import { hostRanges, nodeGroupSchema, rack } from "../inventory/cluster-schema.js";
-import { anyText, decimal, fields, flag, name, optional, required, scalar } from "../yaml/fields.js";
+import { anyText, decimal, fields, flag, name, named, optional, required, scalar } from "../yaml/fields.js";
 import { SIZE_FIELDS, time, timeOrForever, version, wholeNumber } from "../yaml/fields.js";
 import { parsePriority, PRIORITY_HELP } from "./resolve-job.js";
 
@@ -77,7 +77,7 @@ const jobSchema = fields({
   reduces: optional(stageSchema, "Its reduce tasks; by default 1024m and 1 vcore each."),
   containers: optional(containers, "The containers of an application that is not MapReduce, or a list of kinds."),
   locality: optional(locality, "Overrides the workload's locality for this job."),
-  conf: optional(v.record(v.string(), anyText), "Hadoop properties, as -D would set them."),
+  conf: optional(named(v.optional(anyText, "")), "Hadoop properties, as -D would set them."),
 });
 
 const eventSchema = fields({

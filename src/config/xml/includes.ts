@@ -2,8 +2,9 @@ import { fatal, type Report } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Source } from "../../base/source.js";
 import { baseName, type SourceSet } from "../files.js";
-import { parseXml, type XmlElement, type XmlOptions } from "./parse-xml.js";
+import { parseXml, type XmlElement } from "./parse-xml.js";
 
+const AS_CONFIGURATION = { checksPrefixes: true };
 const MAX_INCLUDES = 1000;
 const MAX_INCLUDE_DEPTH = 16;
 
@@ -13,12 +14,7 @@ export function localName({ name }: XmlElement): string {
 }
 
 /** As `parseXml`, with each `<xi:include>` replaced by the root element of the local file that it names. */
-export function parseXmlWithIncludes(
-  source: Source,
-  sources: SourceSet,
-  report: Report,
-  options?: XmlOptions,
-): XmlElement | undefined {
+export function parseXmlWithIncludes(source: Source, sources: SourceSet, report: Report): XmlElement | undefined {
   let includes = 0;
   let includedLength = 0;
   let isOverLimit = false;
@@ -50,11 +46,11 @@ export function parseXmlWithIncludes(
       report(fatal("limit-exceeded", element.span, "too much is included", help));
       return [];
     }
-    const root = parseXml(included, report, options);
+    const root = parseXml(included, report, AS_CONFIGURATION);
     return root ? resolve(root, [...chain, included], path.slice(0, path.length - baseName(path).length)) : [];
   };
 
-  const root = parseXml(source, report, options);
+  const root = parseXml(source, report, AS_CONFIGURATION);
   return root && source.text.includes("include") ? resolve(root, [source], "")[0] : root;
 }
 

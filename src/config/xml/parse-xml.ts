@@ -22,6 +22,8 @@ export interface XmlElement {
 export interface XmlOptions {
   /** YARN's Fair Scheduler refuses a DOCTYPE, which Hadoop's other readers take. */
   readonly refusesDoctype?: boolean;
+  /** Hadoop's `Configuration` wants each namespace prefix declared, and its other readers do not. */
+  readonly checksPrefixes?: boolean;
 }
 
 type ParsedNode = Record<string | symbol, unknown>;
@@ -38,7 +40,12 @@ const NAME_GUARD = "@";
  */
 export function parseXml(original: Source, report: Report, options: XmlOptions = {}): XmlElement | undefined {
   // XML reads every line ending as a line feed. Lines and columns stay as they were.
-  const source = new Source(original.file, original.text.replace(/\r\n?/g, "\n"), original.encoding);
+  const source = new Source(
+    original.file,
+    original.text.replace(/\r\n?/g, "\n"),
+    original.encoding,
+    original.hasByteOrderMark,
+  );
   let spanAt: SpanAt = (offset, length) => source.spanAt(offset, length);
   let faults = 0;
   const reportFault = ({ offset, length, message, help, rule = "malformed-xml", replacement }: Fault): void => {
@@ -60,7 +67,11 @@ export function parseXml(original: Source, report: Report, options: XmlOptions =
     }
     const expansion = doctype && expandEntities(source.text, doctype, externalReporter(source, report));
     if (expansion) spanAt = (offset, length) => source.spanAt(expansion.originalOffset(offset), length);
-    const text = checkWellFormed(expansion?.text ?? source.text, note, (offset) => spanAt(offset).line);
+    const text = checkWellFormed(expansion?.text ?? source.text, {
+      note,
+      lineOf: (offset) => spanAt(offset).line,
+      checksPrefixes: options.checksPrefixes ?? false,
+    });
     return elementsOf(parse(text), text, spanAt)[0];
   } catch (error) {
     if (!(error instanceof UnreadableXml)) throw error;

@@ -1,6 +1,7 @@
 import { fatal, type Report } from "../../base/finding.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
+import { javaTrim } from "../../base/text.js";
 import { currentName } from "./deprecated-names.js";
 import { expandVariables, MAX_SUBSTITUTIONS } from "./variables.js";
 
@@ -77,13 +78,13 @@ export class Properties {
 
   text(key: string): Setting<string> | undefined {
     const setting = this.raw(key);
-    return setting && withValue(setting, setting.value.trim());
+    return setting && withValue(setting, javaTrim(setting.value));
   }
 
   /** Comma-separated and trimmed. */
   list(key: string): Setting<string[]> | undefined {
     const setting = this.text(key);
-    return setting && withValue(setting, setting.value === "" ? [] : setting.value.split(/\s*[,\n]\s*/));
+    return setting && withValue(setting, splitList(setting.value));
   }
 
   /** Anything but `true` or `false` gives the default, as in Hadoop. */
@@ -142,21 +143,33 @@ export class Properties {
         "invalid-value",
         setting.span,
         `${key} is "${setting.value}", which is not ${what}`,
-        `write ${what}, without a unit`,
+        /[^ -~\n]/.test(setting.value)
+          ? "retype it: it holds a character outside plain ASCII, which may be invisible"
+          : `write ${what}, without a unit`,
       ),
     );
     return defaultSetting(key, fallback);
   }
 }
 
+/** As Java splits: an empty entry counts, unless it is at the end. */
+function splitList(text: string): string[] {
+  const entries = text.split(",").flatMap((part) => {
+    const lines = part.split("\n").map(javaTrim).filter(Boolean);
+    return lines.length === 0 ? [""] : lines;
+  });
+  while (entries.at(-1) === "") entries.pop();
+  return entries;
+}
+
 export function parseJavaInteger(text: string): number | undefined {
   const hex = /^(-?)0x([\da-f]+)$/i.exec(text);
   if (hex) return parseInt(hex[1]! + hex[2]!, 16);
-  return /^[+-]?\d+$/.test(text) ? Number(text) : undefined;
+  return /^[+-]?\d+$/.test(text) && Math.abs(Number(text)) <= 2 ** 63 ? Number(text) : undefined;
 }
 
 /** Java also takes a trailing `f` or `d`, as in `0.8f`. */
 export function parseJavaDouble(text: string): number | undefined {
-  const match = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)[fd]?$/i.exec(text.trim());
+  const match = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)[fd]?$/i.exec(javaTrim(text));
   return match ? Number(match[1]) : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Report } from "../../base/finding.js";
 import type { Source, Span } from "../../base/source.js";
+import { javaTrim } from "../../base/text.js";
 import type { SourceSet } from "../files.js";
 import { localName, parseXmlWithIncludes } from "./includes.js";
 import type { XmlElement } from "./parse-xml.js";
@@ -30,7 +31,7 @@ export function propertiesIn(source: Source, sources: SourceSet, report: Report)
       draft = { name: given(attributes.name), value: given(attributes.value), isFinal: attributes.final === "true" };
     }
     element.children.forEach(visit);
-    if (tag === "name" && text !== "") draft.name = { text: text.trim(), span: textSpan };
+    if (tag === "name" && text !== "") draft.name = { text: javaTrim(text), span: textSpan };
     else if (tag === "value" && text !== "") draft.value = { text, span: textSpan };
     else if (tag === "final") draft.isFinal = text === "true";
     else if (tag === "property") {

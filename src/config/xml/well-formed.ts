@@ -11,11 +11,17 @@ const AMPERSAND = new RegExp(String.raw`&(#\w+|${NAME});|&+(?!#\w+;|${NAME};)`, 
 // eslint-disable-next-line no-control-regex -- these are the characters that XML forbids
 const FORBIDDEN_CHARACTER = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
 
+interface CheckOptions {
+  readonly note: NoteFault;
+  readonly lineOf: (offset: number) => number;
+  readonly checksPrefixes: boolean;
+}
+
 interface OpenElement {
   readonly name: string;
   readonly offset: number;
   /** The namespace prefixes that it declares. */
-  readonly prefixes: readonly string[];
+  readonly prefixes: ReadonlySet<string> | undefined;
 }
 
 /**
@@ -23,8 +29,8 @@ interface OpenElement {
  * late declaration, `--` in comments and unknown entities, stops at the first `&`, and has no line for an unclosed tag.
  * Gives the text with its instructions and stray text emptied, at the same offsets, which is safe to hand to the parser.
  */
-export function checkWellFormed(text: string, note: NoteFault, lineOf: (offset: number) => number): string {
-  return new Checker(text, note, lineOf).run();
+export function checkWellFormed(text: string, options: CheckOptions): string {
+  return new Checker(text, options).run();
 }
 
 class Checker {
@@ -34,9 +40,11 @@ class Checker {
   private hasRoot = false;
   private readonly text: string;
   private readonly note: NoteFault;
+  private readonly checksPrefixes: boolean;
   private readonly lineOf: (offset: number) => number;
 
-  constructor(text: string, note: NoteFault, lineOf: (offset: number) => number) {
+  constructor(text: string, { note, lineOf, checksPrefixes }: CheckOptions) {
+    this.checksPrefixes = checksPrefixes;
     this.text = text;
     this.note = note;
     this.lineOf = lineOf;
@@ -153,7 +161,8 @@ class Checker {
       const help = 'write each attribute as name="value", with straight quotes, and end the tag with ">"';
       this.stop(end + matchAt(/ */y, text, end)![0].length, 1, `the tag <${name}> cannot be read from here`, help);
     }
-    const prefixes = [...attributes].flatMap((key) => (key.startsWith("xmlns:") ? key.slice("xmlns:".length) : []));
+    const declared = [...attributes].flatMap((key) => (key.startsWith("xmlns:") ? key.slice("xmlns:".length) : []));
+    const prefixes = declared.length > 0 ? new Set(declared) : undefined;
     if (open.push({ name, offset, prefixes }) > LIMITS.xmlDepth) {
       const message = `elements are nested more than ${LIMITS.xmlDepth} deep`;
       throw new UnreadableXml({ offset, message, help: "nest them less", rule: "limit-exceeded" });
@@ -164,9 +173,9 @@ class Checker {
   }
 
   private checkPrefix(qualified: string, tagOffset: number): void {
-    if (!qualified.includes(":")) return;
+    if (!this.checksPrefixes || !qualified.includes(":")) return;
     const prefix = qualified.slice(0, qualified.indexOf(":"));
-    if (prefix === "xml" || prefix === "xmlns" || this.open.some(({ prefixes }) => prefixes.includes(prefix))) return;
+    if (prefix === "xml" || prefix === "xmlns" || this.open.some(({ prefixes }) => prefixes?.has(prefix))) return;
     const address = qualified.endsWith(":include") ? "http://www.w3.org/2001/XInclude" : "…";
     const help = `add xmlns:${prefix}="${address}" to the root element`;
     this.note({ offset: tagOffset + 1, message: `the prefix of "${qualified}" is not declared`, help });

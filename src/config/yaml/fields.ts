@@ -38,6 +38,17 @@ export function fields<const Entries extends v.ObjectEntries>(
   return v.objectWithRest(entries, v.never(Object.keys(entries).join(", ")));
 }
 
+/** A mapping whose names are the user's own. valibot's `record` would drop a user or a key named `constructor`. */
+export function named<T>(value: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, ReadonlyMap<string, T>> {
+  const isMapping = (input: unknown): input is object => typeof input === "object" && !Array.isArray(input);
+  return v.pipe(
+    v.unknown(),
+    v.transform((input) => (isMapping(input) ? new Map(Object.entries(input)) : input)),
+    v.map(v.string(), value),
+    v.metadata({ anyOf: [v.record(v.string(), value)] }),
+  );
+}
+
 export function required<T>(schema: v.GenericSchema<unknown, T>, description: string): v.GenericSchema<unknown, T> {
   return v.pipe(schema, v.description(description));
 }
@@ -53,9 +64,10 @@ export function optional<T>(
 export function oneOrMore<T>(item: Scalar<T>): v.GenericSchema<unknown, T[]> {
   return v.pipe(
     v.unknown(),
-    v.metadata({ oneOrMore: item }),
+
     v.transform((value): unknown[] => (Array.isArray(value) ? value : [value])),
     v.array(item),
+    v.metadata({ anyOf: [item, v.array(item)] }),
   );
 }
 
@@ -131,7 +143,13 @@ export const SIZE_FIELDS = {
   memory: optional(memory, "Memory: 512m, 64g, or a number of megabytes."),
   vcores: optional(wholeNumber(0), "Virtual cores."),
   disks: optional(decimal(0, 1_000_000), "Disks, as MapR counts them; fractions are allowed."),
-  resources: optional(v.record(v.string(), wholeNumber(0)), "Other resources by name, such as yarn.io/gpu."),
+  resources: optional(
+    v.pipe(
+      named(wholeNumber(0)),
+      v.transform((amounts) => Object.fromEntries(amounts)),
+    ),
+    "Other resources by name, such as yarn.io/gpu.",
+  ),
 };
 
 export const FORMAT_VERSION = 1;

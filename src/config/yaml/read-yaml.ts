@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { fatal, type Finding, type Report } from "../../base/finding.js";
-import { didYouMean } from "../../base/nearest.js";
-import type { Source } from "../../base/source.js";
+import { didYouMean, nearest } from "../../base/nearest.js";
+import type { Source, Span } from "../../base/source.js";
+import { blameTemplate } from "../templates.js";
 import { FORMAT_VERSION } from "./fields.js";
 import { parseYaml, type Path, type YamlTree } from "./parse-yaml.js";
 
@@ -19,9 +20,10 @@ export interface YamlFile<T> extends YamlTree {
 }
 
 /** Reports every departure from the schema, and gives the sound part so that the caller can check that too. */
-export function readYaml<T>(source: Source, schema: v.GenericSchema<unknown, T>, report: Report): YamlFile<T> {
+export function readYaml<T>(source: Source, schema: v.GenericSchema<unknown, T>, reportAsIs: Report): YamlFile<T> {
+  const report: Report = (finding) => reportAsIs(blameTemplate(finding, source));
   const tree = parseYaml(source, report);
-  const start = (): ReturnType<YamlTree["spanOf"]> => source.spanAt(0);
+  const start = (): Span => source.spanAt(0);
   const nothing = { value: {}, isWhole: false, spanOf: start, keySpanOf: start };
   if (!tree) return nothing;
   const version = Number((tree.value as { version?: unknown } | undefined)?.version);
@@ -33,11 +35,12 @@ export function readYaml<T>(source: Source, schema: v.GenericSchema<unknown, T>,
   const { output, issues = [] } = v.safeParse(schema, tree.value ?? {});
   const value = output as Record<string, unknown>;
   const reported = new Set<string>();
+  const misspelt = misspeltFields(issues);
   let isWhole = true;
   for (const issue of issues) {
     const { path, finding } = describe(issue, tree);
     const identity = `${path.join(".")} ${finding.message}`;
-    if (!reported.has(identity)) report(finding);
+    if (!reported.has(identity) && !misspelt.has(path.join("."))) report(finding);
     reported.add(identity);
     const [field, entry] = path;
     if (field === undefined) return nothing;
@@ -47,6 +50,19 @@ export function readYaml<T>(source: Source, schema: v.GenericSchema<unknown, T>,
     else value[field] = undefined;
   }
   return { ...tree, value: value as Sound<T>, isWhole };
+}
+
+/** The paths of the absent fields that an unknown one stands for: one mistake gets one error. */
+function misspeltFields(issues: readonly v.BaseIssue<unknown>[]): Set<string> {
+  const paths = new Set<string>();
+  for (const { type, path, message } of issues) {
+    const last = path?.at(-1);
+    if (type !== "never" || !last || Array.isArray(last.input)) continue;
+    const meant = nearest(String(last.key), message.split(", "));
+    if (meant === undefined || meant in (last.input as object)) continue;
+    paths.add([...path!.slice(0, -1).map(({ key }) => String(key)), meant].join("."));
+  }
+  return paths;
 }
 
 function describe(issue: v.BaseIssue<unknown>, tree: YamlTree): { path: Path; finding: Finding } {

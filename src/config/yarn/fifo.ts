@@ -1,3 +1,4 @@
+import { fatal } from "../../base/finding.js";
 import { defaultSetting } from "../../base/setting.js";
 import { parseAcl } from "../../model/acl.js";
 import type { Queue } from "../../model/queue.js";
@@ -7,6 +8,10 @@ import { readAllocationLimits } from "./allocation.js";
 
 export function readFifo(context: SchedulerReadContext): FifoScheduling {
   const root = openQueue("root", "root", [openQueue("default", "root.default", [])]);
+  const { span, property, value } = context.site.integer("yarn.scheduler.minimum-allocation-mb", 1024);
+  if (span && value <= 0) {
+    context.report(fatal("invalid-value", span, `the FIFO scheduler needs ${property} to be above 0`, "raise it"));
+  }
   return { kind: "fifo", root, allocation: readAllocationLimits(context) };
 }
 

@@ -34,7 +34,9 @@ export function readResourceTypes({ site, report }: ReadContext): string[] {
 export function parseResourceAmount(text: string, resource: string, site: Properties): number | undefined {
   const [, digits, unit] = /^(\d+) ?([A-Za-z]*)$/.exec(text) ?? [];
   if (digits === undefined || unit === "") return digits === undefined ? undefined : Number(digits);
-  const ownUnit = resource === "memory-mb" ? "Mi" : (site.text(`${RESOURCE_TYPES_KEY}.${resource}.units`)?.value ?? "");
+  const ownUnit = /^memory(?:-mb)?$/.test(resource)
+    ? "Mi"
+    : (site.text(`${RESOURCE_TYPES_KEY}.${resource}.units`)?.value ?? "");
   const amount = Math.floor((Number(digits) * (UNITS.get(unit!) ?? NaN)) / (UNITS.get(ownUnit) ?? NaN));
   return Number.isSafeInteger(amount) ? amount : undefined;
 }

@@ -1,5 +1,5 @@
-import type { Finding } from "../../base/finding.js";
-import type { Source } from "../../base/source.js";
+import type { Finding } from "../base/finding.js";
+import type { Source } from "../base/source.js";
 
 const MARKS: readonly { readonly kind: string; readonly pattern: RegExp }[] = [
   { kind: "a Jinja or Go template", pattern: /\{\{[^{}\n]{1,200}\}\}|\{%[^\n]{1,200}?%\}|\{#[^\n]{1,200}?#\}/ },
@@ -12,7 +12,7 @@ const SYNTAX_RULES = new Set(["malformed-xml", "malformed-yaml"]);
 
 /** Names the true cause of an error that a placeholder brought about. Any other finding is returned as it is. */
 export function blameTemplate(finding: Finding, source: Source | undefined): Finding {
-  if (!source || !finding.fatal || finding.rule === "raw-ampersand") return finding;
+  if (!source || !finding.fatal || ["raw-ampersand", "unrendered-template"].includes(finding.rule)) return finding;
   const { span, message } = finding;
   const isSyntax = SYNTAX_RULES.has(finding.rule);
   const start = source.offsetOf(isSyntax ? { line: span.line, column: 1 } : span);
