@@ -1,8 +1,12 @@
 import type { CommandDefinition } from "./command.js";
 import { compare } from "./commands/compare.js";
+import { advance } from "./commands/advance.js";
+import { env } from "./commands/env.js";
+import { hadoopPrograms } from "./commands/hadoop.js";
 import { init } from "./commands/init.js";
 import { lint } from "./commands/lint.js";
 import { nodes } from "./commands/nodes.js";
+import { reset } from "./commands/reset.js";
 import { shares } from "./commands/shares.js";
 import { simulate } from "./commands/simulate.js";
 
@@ -17,4 +21,8 @@ export const COMMANDS: readonly CommandDefinition[] = [
   simulate,
   compare,
   // The virtual cluster
+  env,
+  hadoopPrograms,
+  advance,
+  reset,
 ];

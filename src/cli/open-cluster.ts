@@ -10,16 +10,20 @@ import { hint, type Io, styleOf } from "./io.js";
 export function openCluster(io: Io, options: LoadOptions & { readonly config?: string }): LoadedCluster {
   const directory = configDirectory(io, options.config);
   const loaded = loadCluster(directoryFiles(io, directory), options);
-  if (loaded.sources.size === 0 && !options.listedNodes) {
+  if (!options.listedNodes) requireConfiguration(loaded, directory);
+  requireUsable(io, loaded.findings, loaded.sources);
+  for (const caveat of caveatsOf(loaded.cluster)) hint(io, caveat);
+  return loaded;
+}
+
+export function requireConfiguration(loaded: LoadedCluster, directory: string): void {
+  if (loaded.sources.size === 0) {
     const help = "pass --config DIR, set HADOOP_CONF_DIR, or make an example with `lbs init`";
     throw new UsageError(
       `there is no Hadoop configuration in ${directory === "." ? "this directory" : directory}`,
       help,
     );
   }
-  requireUsable(io, loaded.findings, loaded.sources);
-  for (const caveat of caveatsOf(loaded.cluster)) hint(io, caveat);
-  return loaded;
 }
 
 /** Stops at fatal findings. Other errors and warnings change the answer, so they are shown; notes are left to lint. */

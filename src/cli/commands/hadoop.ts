@@ -1,0 +1,27 @@
+import type { CommandDefinition } from "../command.js";
+
+const PROGRAMS = {
+  hadoop: "run a hadoop command on the virtual cluster",
+  yarn: "run a yarn command on the virtual cluster",
+  mapred: "run a mapred command on the virtual cluster",
+  hod: "carve a private cluster out of the virtual one",
+} as const;
+
+export type Program = keyof typeof PROGRAMS;
+
+/** `lbs hadoop` and its kin pass every word on, `--help` included. */
+export const hadoopPrograms: CommandDefinition = (program, io, exit) => {
+  for (const name of Object.keys(PROGRAMS) as Program[]) {
+    program
+      .command(name)
+      .description(PROGRAMS[name])
+      .argument("[args...]")
+      .helpOption(false)
+      .allowUnknownOption()
+      .passThroughOptions()
+      .action(async (args: string[]) => {
+        const { runProgram } = await import("../hadoop/programs.js");
+        exit(await runProgram(io, name, args));
+      });
+  }
+};

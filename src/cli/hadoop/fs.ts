@@ -1,0 +1,217 @@
+import { basename, join, posix } from "node:path";
+import { UsageError } from "../../base/finding.js";
+import { hint } from "../io.js";
+import { FILE_SYSTEM_BYTES } from "../state/file-system.js";
+import { sizeOf, toBytes } from "../state/format.js";
+import { dateTime } from "../state/job-ids.js";
+import { isLocalDirectory, type LocalEntry, localPath, readLocal, TOO_LARGE, writeLocal } from "./fs-local.js";
+import { absolutePath, homeOf, matchingEntries, MISSING, nameBeneath, type Named, PathError } from "./fs-paths.js";
+import { type Call, fail, say, type Tool, type Verb } from "./words.js";
+
+const VERBS: readonly Verb[] = [
+  ...["-put", "-copyFromLocal"].map((word) => ({
+    syntax: `${word} <localsrc> [dst...]`,
+    options: ["-f", "-p", "-d"],
+    changes: true,
+    run: put,
+  })),
+  ...["-get", "-copyToLocal"].map((word) => ({
+    syntax: `${word} <src> [localdst...]`,
+    options: ["-f", "-p"],
+    run: get,
+  })),
+  { syntax: "-cat <src...>", run: (call) => eachMatch(call, call.operands, (file) => cat(call, file)) },
+  { syntax: "-ls [path...]", options: ["-R", "-d", "-C"], run: list },
+  { syntax: "-mkdir <path...>", options: ["-p"], changes: true, run: makeDirectories },
+  { syntax: "-rm <path...>", options: ["-f", "-r", "-R", "-skipTrash"], changes: true, run: remove },
+  { syntax: "-rmr <path...>", options: ["-skipTrash"], changes: true, run: remove },
+  { syntax: "-mv <src> <dst...>", changes: true, run: move },
+  { syntax: "-test <path>", options: ["-e", "-d", "-f", "-s", "-z"], run: test },
+];
+
+export const FS: Tool = {
+  verbs: VERBS.map((verb) => ({
+    ...verb,
+    run(call) {
+      call.cluster.fileSystem.ensureDirectory(homeOf(call.user), call.user);
+      return verb.run(call);
+    },
+  })),
+  notSimulated: (
+    "appendToFile checksum chgrp chmod chown concat count cp createSnapshot deleteSnapshot df du dus expunge find " +
+    "getfacl getfattr getmerge head lsr moveFromLocal moveToLocal renameSnapshot rmdir setfacl setfattr setrep stat " +
+    "tail text touch touchz truncate"
+  ).split(" "),
+  example: "-put -f node.labels /etc/labels/node.labels",
+};
+
+/** Tries every item, and returns 1 if any failed. */
+function each<T>({ io, word }: Call, items: readonly T[], act: (item: T) => number | void): number {
+  let code = 0;
+  for (const item of items) {
+    try {
+      code = act(item) || code;
+    } catch (error) {
+      if (!(error instanceof PathError || error instanceof UsageError)) throw error;
+      code = fail(io, `${word}: ${error.message}`, 1);
+    }
+  }
+  return code;
+}
+
+function matches({ cluster, user }: Call, name: string): Named[] {
+  absolutePath(name, user);
+  return matchingEntries(cluster.fileSystem, name, user);
+}
+
+function eachMatch(call: Call, names: readonly string[], act: (match: Named, ofSeveral: boolean) => void): number {
+  return each(call, names, (name) => {
+    const found = matches(call, name);
+    if (found.length === 0 && !(call.word === "rm" && call.options.has("f"))) throw new PathError(name, MISSING);
+    return each(call, found, (match) => act(match, names.length > 1 || found.length > 1));
+  });
+}
+
+/** The sources and the target, which is the current directory when there is one operand. */
+function sourcesAndTarget({ operands }: Call): [readonly string[], string] {
+  return operands.length === 1 ? [operands, "."] : [operands.slice(0, -1), operands.at(-1)!];
+}
+
+/** Hadoop 1 makes missing parents, and later releases refuse. */
+function requireParent({ cluster }: Call, name: string, path: string): void {
+  if (cluster.model.engine === "yarn" && !cluster.fileSystem.get(posix.dirname(path)))
+    throw new PathError(name, MISSING);
+}
+
+/** Where a source goes: into the target if that is a directory, and else in its place. */
+function destination(call: Call, target: string, base: string, ofSeveral: boolean): { name: string; path: string } {
+  const path = absolutePath(target, call.user);
+  const entry = call.cluster.fileSystem.get(path);
+  if (entry && !entry.content) {
+    const inside = posix.join(path, base);
+    return { name: nameBeneath({ name: target, entry }, inside), path: inside };
+  }
+  if (ofSeveral || target.endsWith("/")) throw new PathError(target, entry ? "Is not a directory" : MISSING);
+  requireParent(call, target, path);
+  return { name: target, path };
+}
+
+function put(call: Call): number {
+  const [sources, target] = sourcesAndTarget(call);
+  return each(call, sources, (source) => {
+    const entries = readLocal(call.io, source);
+    store(call, destination(call, target, basename(localPath(call.io, source)), sources.length > 1), entries);
+  });
+}
+
+function store(call: Call, top: { name: string; path: string }, entries: readonly LocalEntry[]): void {
+  const { fileSystem, nowMs } = call.cluster;
+  let totalBytes = fileSystem.bytesUnder("/");
+  for (const { beneath, content } of entries) {
+    const existing = fileSystem.get(posix.join(top.path, beneath));
+    const name = beneath === "" ? top.name : `${top.name}/${beneath}`;
+    if (existing && !existing.content && content) throw new PathError(name, "Is a directory");
+    if (existing?.content && !(content && call.options.has("f"))) throw new PathError(name, "File exists");
+    totalBytes += (content ? sizeOf(content) : 0) - (existing?.content ? sizeOf(existing.content) : 0);
+  }
+  if (totalBytes > FILE_SYSTEM_BYTES) throw new PathError(top.name, TOO_LARGE);
+  for (const { beneath, content } of entries) {
+    const entry = { path: posix.join(top.path, beneath), owner: call.user, modifiedMs: nowMs, content };
+    if (!fileSystem.put(entry)) throw new PathError(top.name, "Is not a directory");
+  }
+}
+
+function get(call: Call): number {
+  const { io, cluster, options } = call;
+  const [sources, target] = sourcesAndTarget(call);
+  return eachMatch(call, sources, ({ entry }, ofSeveral) => {
+    const isDirectory = isLocalDirectory(localPath(io, target));
+    if (ofSeveral && !isDirectory) throw new PathError(target, "Is not a directory");
+    const name = isDirectory ? join(target, posix.basename(entry.path)) : target;
+    writeLocal(io, name, cluster.fileSystem.tree(entry.path), options.has("f"));
+  });
+}
+
+function cat({ io }: Call, { name, entry }: Named): void {
+  if (!entry.content) throw new PathError(name, "Is a directory");
+  io.stdout.write(toBytes(entry.content));
+}
+
+function list(call: Call): number {
+  const { io, cluster, operands, options } = call;
+  return eachMatch(call, operands.length > 0 ? operands : ["."], (match) => {
+    const { path, content } = match.entry;
+    const isItself = Boolean(content) || options.has("d");
+    const beneath = options.has("R") ? cluster.fileSystem.tree(path).slice(1) : cluster.fileSystem.children(path);
+    const entries = isItself ? [match.entry] : beneath;
+    if (!isItself && !options.has("R") && !options.has("C") && entries.length > 0)
+      say(io, `Found ${entries.length} items`);
+    const ownerWidth = entries.reduce((widest, { owner }) => Math.max(widest, owner.length), 0);
+    for (const entry of entries) {
+      const name = nameBeneath(match, entry.path);
+      const mode = entry.content ? "-rw-r--r--   1" : "drwxr-xr-x   -";
+      const size = String(entry.content ? sizeOf(entry.content) : 0).padStart(10);
+      const time = dateTime(entry.modifiedMs).slice(0, -3);
+      say(io, options.has("C") ? name : `${mode} ${entry.owner.padEnd(ownerWidth)} supergroup ${size} ${time} ${name}`);
+    }
+  });
+}
+
+function makeDirectories(call: Call): number {
+  const { cluster, user, options } = call;
+  return each(call, call.operands, (name) => {
+    const path = absolutePath(name, user);
+    const existing = cluster.fileSystem.get(path);
+    if (existing && (existing.content || !options.has("p"))) throw new PathError(name, "File exists");
+    if (existing) return;
+    if (!options.has("p")) requireParent(call, posix.dirname(path), path);
+    if (!cluster.fileSystem.put({ path, owner: user, modifiedMs: cluster.nowMs })) {
+      throw new PathError(posix.dirname(path), "Is not a directory");
+    }
+  });
+}
+
+function remove(call: Call): number {
+  const { io, cluster, word, options } = call;
+  const isRecursive = word === "rmr" || options.has("r") || options.has("R");
+  return eachMatch(call, call.operands, ({ name, entry }) => {
+    if (!entry.content && !isRecursive) throw new PathError(name, "Is a directory");
+    if (entry.path === "/") throw new PathError(name, "Input/output error");
+    cluster.fileSystem.remove(entry.path);
+    say(io, `Deleted ${name}`);
+  });
+}
+
+function move(call: Call): number {
+  const { fileSystem } = call.cluster;
+  const [sources, target] = sourcesAndTarget(call);
+  return eachMatch(call, sources, ({ name, entry }, ofSeveral) => {
+    const to = destination(call, target, posix.basename(entry.path), ofSeveral);
+    if (fileSystem.get(to.path)) throw new PathError(to.name, "File exists");
+    if (to.path.startsWith(`${entry.path}/`) || entry.path === "/") {
+      throw new PathError(`${name}' to \`${to.name}`, "is a subdirectory of itself");
+    }
+    for (const each of fileSystem.tree(entry.path)) {
+      const path = to.path + each.path.slice(entry.path.length);
+      if (!fileSystem.put({ ...each, path })) throw new PathError(to.name, "Is not a directory");
+    }
+    fileSystem.remove(entry.path);
+  });
+}
+
+function test(call: Call): number {
+  const [flag, second] = call.options.keys();
+  if (flag === undefined || second !== undefined) {
+    const code = fail(call.io, `-test: ${flag === undefined ? "No test flag given" : "Only one test flag is allowed"}`);
+    hint(call.io, "Usage: hadoop fs -test -[defsz] <path>");
+    return code;
+  }
+  return each(call, call.operands, (name) => {
+    const passes = ({ entry: { content } }: Named): boolean => {
+      const size = content ? sizeOf(content) : 0;
+      return { e: true, d: !content, f: Boolean(content), s: size > 0, z: size === 0 }[flag]!;
+    };
+    const found = matches(call, name);
+    return Number(found.length === 0 || !found.every(passes));
+  });
+}

@@ -1,0 +1,195 @@
+import { posix } from "node:path";
+import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
+import type { Setting } from "../../base/setting.js";
+import { compareText, printable } from "../../base/text.js";
+import { formatDuration, plural } from "../../base/units.js";
+import { SourceSet } from "../../config/files.js";
+import { loadCluster } from "../../config/load-cluster.js";
+import { Properties } from "../../config/xml/properties.js";
+import { readProperties } from "../../config/xml/read-properties.js";
+import { CURLY_QUOTE } from "../../labels/label-name.js";
+import type { StageKind } from "../../model/job.js";
+import type { RefusalKind } from "../../model/refusal.js";
+import { describeIgnoredLabel } from "../../report/caveats.js";
+import { wrap } from "../../report/style.js";
+import type { SimJob } from "../../sim/job.js";
+import type { Observer } from "../../sim/observer.js";
+import { reasonFor } from "../../sim/reason.js";
+import { directoryFiles } from "../disk.js";
+import { EXIT, hint, type Io, print, warn } from "../io.js";
+import { sizeOf } from "../state/format.js";
+import { dateTime, jobId } from "../state/job-ids.js";
+import { type Opened, withCluster } from "../state/open.js";
+import { matchingEntries } from "./fs-paths.js";
+import { type GenericOptions, isGenericOption, takeGenericOptions } from "./generic-options.js";
+import { completion, diagnostics, jobState, queueOf } from "./job-report.js";
+import { JOB_KEYS, type JobShape, shapeJob } from "./job-shape.js";
+import { currentUser, fail, HELP_WORDS, type Invocation, say } from "./words.js";
+
+/** No other job's end can cure these, so there is no point in letting time pass. */
+const LASTING: readonly RefusalKind[] = ["no-nodes", "label-mismatch", "container-too-large"];
+
+interface JarLine extends GenericOptions {
+  readonly program: string;
+}
+
+type TasksByHost = Map<string, Partial<Record<StageKind, number>>>;
+
+export async function runJar({ io, name, config, args }: Invocation): Promise<number> {
+  const [jar, ...rest] = args;
+  if (jar === undefined) return fail(io, usage(name));
+  if (HELP_WORDS.includes(jar)) {
+    print(io, usage(name));
+    return 0;
+  }
+  const line = readLine(io, jar, rest);
+  return withCluster(io, { config, changes: true }, (opened) => submit(opened, shapeOf(opened, line)));
+}
+
+function usage(name: string): string {
+  return [
+    `Usage: ${name} JAR [PROGRAM] [-conf FILE] [-Dkey=value]... [ARG...]`,
+    "",
+    "Submits a job and lets time pass until it ends. The jar is not run: the job is",
+    "shaped by mapreduce.job.maps, mapreduce.job.reduces and these keys.",
+    "",
+    ...Object.values(JOB_KEYS).map((key) => `  ${key}`),
+    "",
+    "Example:",
+    `  ${name} examples.jar wordcount -Dmapreduce.job.label=good in out`,
+  ].join("\n");
+}
+
+function readLine(io: Io, jar: string, args: readonly string[]): JarLine {
+  for (const arg of args) {
+    if (CURLY_QUOTE.test(arg)) {
+      warn(io, `${arg} has a curly quote, which a shell does not treat as a quote: retype it as " or '`);
+    } else if (/^[\u2010-\u2015\u2212]/.test(arg))
+      warn(io, `${arg} starts with a dash that is no hyphen, so it is not an option`);
+  }
+  const before = takeGenericOptions(io, args);
+  const [named, ...afterProgram] = before.rest;
+  const program = named !== undefined && /^[\w.$]+$/.test(named) ? named : undefined;
+  const after = takeGenericOptions(io, program === undefined ? before.rest : afterProgram);
+  const late = after.rest.filter(isGenericOption);
+  // Our own keys are no business of the program's, so they may stand anywhere.
+  const ours = late.filter((arg) => arg.startsWith("-Dlbs."));
+  for (const arg of late.filter((each) => !ours.includes(each))) {
+    warn(io, `${arg} has no effect, as in Hadoop: options go straight after the program's name`);
+  }
+  return {
+    program: program ?? posix.basename(jar),
+    definitions: [before, after, takeGenericOptions(io, ours)].flatMap(({ definitions }) => definitions),
+    confFiles: [...before.confFiles, ...after.confFiles],
+    rest: after.rest.filter((arg) => !late.includes(arg)),
+  };
+}
+
+function shapeOf(opened: Opened, line: JarLine): JobShape {
+  const { io, cluster, files } = opened;
+  const findings: Finding[] = [];
+  const report = (finding: Finding): void => void findings.push(finding);
+  // The client reads the site files as they are now, whatever the daemon has loaded.
+  const client = loadCluster(files);
+  const isSiteFile = ({ span }: Finding): boolean => /(?:core|mapred|hadoop)-site\.xml$/.test(span.file);
+  throwIfFatal(client.findings.filter(isSiteFile), client.sources);
+  const sources = new SourceSet(directoryFiles(io, "."), report);
+  const fromFiles = line.confFiles.flatMap((path): Setting<string>[] => {
+    if (!sources.open(path)) throw new UsageError(`cannot read ${path}: no such file`);
+    const properties = new Properties(readProperties(sources, path, report), report);
+    return properties.keys().flatMap((key) => properties.raw(key) ?? []);
+  });
+  const conf = [...fromFiles, ...line.definitions];
+  const request = { name: line.program, user: currentUser(io), conf };
+  const shape = shapeJob(request, inputSizes(opened, line), { ...cluster.loaded, jobSite: client.jobSite }, report);
+  throwIfFatal(findings, new Map([...client.sources, ...sources.sources]));
+  return shape;
+}
+
+/** The last argument is the output. Hadoop skips files whose names start with `_` or `.`. */
+function inputSizes({ io, cluster }: Opened, { rest }: JarLine): number[] {
+  const { fileSystem } = cluster;
+  return rest
+    .slice(0, -1)
+    .flatMap((arg) => arg.split(",").filter(Boolean))
+    .flatMap((name) => matchingEntries(fileSystem, name, currentUser(io)))
+    .flatMap(({ entry }) => (entry.content ? [entry] : fileSystem.children(entry.path)))
+    .flatMap(({ path, content }) => (content && !/^[_.]/.test(posix.basename(path)) ? [sizeOf(content)] : []));
+}
+
+function submit(opened: Opened, shape: JobShape): number {
+  const { io, cluster, world } = opened;
+  const { simulation } = cluster;
+  cluster.showCaveats();
+  hint(io, `The jar is not run, and writes nothing. The job is taken to be ${shape.description}.`);
+  const job = simulation.submit(shape.spec);
+  const id = jobId(cluster, job);
+  if (job.status === "rejected") return fail(io, wrap(`Failed to submit ${id}: ${diagnostics(cluster, job)}`));
+  for (const ignored of job.label.ignored) warn(io, describeIgnoredLabel(ignored));
+  say(io, `Running job: ${id} in queue ${queueOf(cluster, job)}`);
+  const refusal = reasonFor(simulation.engine, job);
+  if (shape.isDetached) {
+    if (refusal) hint(io, `it is waiting: ${diagnostics(cluster, job)}`);
+    return 0;
+  }
+
+  const tasks: TasksByHost = new Map();
+  simulation.observers.push(follow(io, job, tasks));
+  const isHopeless = refusal !== undefined && LASTING.includes(refusal.kind) && cluster.polls().length === 0;
+  const end = world.runUntil(cluster, () => isHopeless || !simulation.active.has(job));
+  if (end === "time") simulation.kill(job, "the time of its private cluster ended");
+  if (job.isLive) return reportStuck(opened, job, end === "livelock");
+  if (job.status !== "finished") {
+    say(io, wrap(`Job ${id} failed with state ${jobState(job)} due to: ${diagnostics(cluster, job)}`));
+    return 1;
+  }
+  say(io, `Job ${id} completed successfully in ${formatDuration(job.endMs! - job.acceptedMs)}`, hostLines(tasks));
+  if (shape.nodesToFill !== undefined && tasks.size < shape.nodesToFill) {
+    hint(io, `it could have used ${plural(shape.nodesToFill, "node")}, but limits or other jobs kept it to fewer`);
+  }
+  return 0;
+}
+
+/** Counts the job's tasks by host, and logs its progress at each tenth. */
+function follow(io: Io, job: SimJob, tasks: TasksByHost): Observer {
+  let logged = "";
+  return {
+    containerStarted({ stage, node: { node } }) {
+      if (stage.job !== job) return;
+      const counts = tasks.get(node.host) ?? {};
+      tasks.set(node.host, { ...counts, [stage.spec.kind]: (counts[stage.spec.kind] ?? 0) + 1 });
+    },
+    roundEnded(nowMs) {
+      if (job.status === "waiting") return;
+      const percents = (["map", "reduce"] as const).map((kind) => Math.floor(completion(job, kind) * 100 + 1e-9));
+      const tenths = percents.map((percent) => Math.floor(percent / 10)).join();
+      if (tenths !== logged) {
+        io.stderr.write(`${dateTime(nowMs)} INFO mapreduce.Job:  map ${percents[0]}% reduce ${percents[1]}%\n`);
+      }
+      logged = tenths;
+    },
+  };
+}
+
+function hostLines(tasks: TasksByHost): string {
+  const hosts = [...tasks.keys()].sort(compareText);
+  const width = hosts.reduce((widest, host) => Math.max(widest, host.length), 0);
+  const lines = hosts.map((host) => {
+    const { map, reduce, am } = tasks.get(host)!;
+    const counts = [map && plural(map, "map"), reduce && plural(reduce, "reduce"), am && "ApplicationMaster"];
+    return `  ${host.padEnd(width)}  ${counts.filter(Boolean).join(", ")}`;
+  });
+  return ["Hosts used:", ...lines].join("\n");
+}
+
+function reportStuck({ io, cluster, world }: Opened, job: SimJob, isLivelocked: boolean): number {
+  const id = jobId(cluster, job);
+  const unexplained = isLivelocked ? "its tasks are preempted before any can end" : "it waits for tasks that never end";
+  const why = diagnostics(cluster, job) ?? unexplained;
+  print(io, printable(`Job ${id} cannot proceed, and stays in ${jobState(job)}:\n${wrap(`  ${why}`)}`));
+  if (reasonFor(cluster.simulation.engine, job)?.kind === "label-mismatch") cluster.showFindings(["labels"]);
+  const withheld = cluster === world.main ? world.withheldHosts.length : 0;
+  if (withheld > 0) hint(io, `HOD holds ${plural(withheld, "node")} meanwhile: see \`hod list\``);
+  hint(io, `to end it: hadoop job -kill ${id}`);
+  return EXIT.neverFinishes;
+}

@@ -1,0 +1,77 @@
+import { formatExpression } from "../../labels/expression.js";
+import type { CapacityQueue } from "../../model/capacity.js";
+import { NO_PARTITION } from "../../model/node.js";
+import { allQueues, type Queue } from "../../model/queue.js";
+import type { QueueShare } from "../../scheduler/scheduler.js";
+import type { VirtualCluster } from "../state/virtual-cluster.js";
+
+/** A queue as Hadoop's commands see it. The capacities are fractions. */
+export interface QueueReport {
+  readonly queue: Queue;
+  readonly share: QueueShare | undefined;
+  readonly children: readonly QueueReport[];
+  readonly capacity: number;
+  readonly maximumCapacity: number;
+  readonly currentCapacity: number;
+}
+
+/** Every queue, those made at submission included, each parent before its children. */
+export function queueReports({ model, simulation }: VirtualCluster): QueueReport[] {
+  const { scheduler } = simulation.engine;
+  const { scheduling, labelling } = model;
+  const rows = model.engine === "yarn" ? scheduler.shares() : [];
+  const inDefault = rows.filter(({ partition }) => labelling.kind !== "partitions" || partition === NO_PARTITION);
+  const shares = new Map(inDefault.map((share) => [share.path, share]));
+  const queues = new Map(allQueues<unknown>(scheduling.root).map((queue) => [queue.path, queue]));
+  for (const path of shares.keys()) {
+    const made = queues.has(path) ? undefined : scheduler.locate(path);
+    if (made) queues.set(path, made);
+  }
+  const reports = new Map<string, QueueReport & { children: QueueReport[] }>();
+  for (const [path, queue] of queues) {
+    const share = shares.get(path);
+    const parent = reports.get(model.engine === "mrv1" ? "root" : path.slice(0, Math.max(0, path.lastIndexOf("."))));
+    const ofParent = (size: "guaranteed" | "maximum"): number =>
+      parent ? ratio(share?.[size].memoryMb, parent.share?.[size].memoryMb) : 1;
+    let capacities = { capacity: 1, maximumCapacity: 1 };
+    let entitledMb = share?.guaranteed.memoryMb;
+    if (scheduling.kind === "capacity") {
+      const { capacity, maximum } = (queue as CapacityQueue).rules.partitions.get(NO_PARTITION)!;
+      capacities = {
+        capacity: capacity.value.kind === "percent" ? capacity.value.percent / 100 : ofParent("guaranteed"),
+        maximumCapacity: maximum.value.kind === "percent" ? maximum.value.percent / 100 : ofParent("maximum"),
+      };
+    } else if (scheduling.kind === "fair") {
+      // The Fair Scheduler reports its instantaneous share as the capacity, and leaves the maximum at zero.
+      entitledMb = share?.instantaneous?.memoryMb;
+      capacities = { capacity: ratio(entitledMb, shares.get("root")?.guaranteed.memoryMb), maximumCapacity: 0 };
+    }
+    const report = {
+      queue,
+      share,
+      children: [],
+      ...capacities,
+      currentCapacity: ratio(share?.used.memoryMb, entitledMb),
+    };
+    parent?.children.push(report);
+    reports.set(path, report);
+  }
+  return [...reports.values()];
+}
+
+/** By its full path, by its path without `root.`, or by a last name that only one queue has. */
+export function reportNamed(reports: readonly QueueReport[], name: string): QueueReport | undefined {
+  const namesakes = reports.filter(({ queue }) => queue.name === name);
+  const byPath = reports.find(({ queue }) => queue.path === name || queue.path === `root.${name}`);
+  return byPath ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+}
+
+/** Empty but on a cluster with MapR labels. */
+export function labelFields({ model }: VirtualCluster, { label, labelPolicy }: Queue): Record<string, string> {
+  if (model.labelling.kind !== "mapr" || !label) return {};
+  return { Label: formatExpression(label.value), "Label Policy": labelPolicy.value };
+}
+
+function ratio(part = 0, whole = 0): number {
+  return whole === 0 ? 0 : part / whole;
+}

@@ -1,0 +1,70 @@
+import { formatDuration } from "../../base/units.js";
+import { listSome } from "../../base/text.js";
+import { baseName } from "../../config/files.js";
+import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import { ALLOCATIONS_POLL_MS, type VirtualCluster } from "./virtual-cluster.js";
+import { changedFiles, isRefreshedKey, isSame, type Part } from "./setup.js";
+
+/** A sentence for each file that says something else than the cluster has loaded, with what would load it. */
+export function stalenessHints(cluster: VirtualCluster): string[] {
+  const changed = changedFiles(cluster.load, cluster.current);
+  const hints = (["labels", "allocations", "queues", "nodes"] as const).flatMap((part) => {
+    const path = changed.find((file) => file.part === part)?.path;
+    return path === undefined ? [] : [`${path} has changed since the cluster loaded it: ${remedy(cluster, part)}`];
+  });
+  const hasSiteChanged =
+    changed.some(({ part }) => part === "site") || cluster.load.setup.files.refreshedSite.length > 0;
+  return [...hints, ...(hasSiteChanged ? siteHints(cluster) : []), ...twoCopiesHints(cluster)];
+}
+
+function remedy({ model: { engine, labelling } }: VirtualCluster, part: Exclude<Part, "site">): string {
+  const admin = engine === "yarn" ? "yarn rmadmin" : "hadoop mradmin";
+  const poll = (everyMs: number): string => `\`lbs advance ${formatDuration(everyMs)}\` for the next poll`;
+  switch (part) {
+    case "labels": {
+      const pollMs = labelling.kind === "mapr" ? labelling.pollMs.value : 0;
+      const now = `run \`${engine === "yarn" ? admin : "hadoop job"} -refreshlabels\``;
+      return pollMs > 0 ? `${now}, or ${poll(pollMs)}` : now;
+    }
+    case "allocations":
+      return `run ${engine === "yarn" ? `\`${admin} -refreshQueues\`, or ` : ""}${poll(ALLOCATIONS_POLL_MS)}`;
+    case "queues":
+      return `run \`${admin} -refreshQueues\``;
+    case "nodes":
+      return `run \`${admin} -refreshNodes\``;
+  }
+}
+
+/** Only the keys that the daemon reads count: a job takes its own from the site files as they are. */
+function siteHints(cluster: VirtualCluster): string[] {
+  const [before, after] = [cluster.loaded, loadCluster(cluster.current)].map(keysRead) as [Keys, Keys];
+  const keys = [...new Set([...before.keys(), ...after.keys()])].filter((key) => before.get(key) !== after.get(key));
+  const refreshable = keys.filter((key) => isRefreshedKey(cluster.model, key));
+  const others = keys.filter((key) => !refreshable.includes(key));
+  const hint = (changed: readonly string[], advice: string): string[] =>
+    changed.length === 0 ? [] : [`the site files have changed ${listSome(changed)} since they were loaded: ${advice}`];
+  return [
+    ...hint(refreshable, remedy(cluster, "queues")),
+    ...hint(others, "that needs a restart, which is `lbs reset`"),
+  ];
+}
+
+type Keys = ReadonlyMap<string, string | undefined>;
+
+function keysRead({ site }: LoadedCluster): Keys {
+  const unread = new Set(site.unread().map(({ name }) => name));
+  const read = site.keys().filter((key) => !unread.has(key));
+  return new Map(read.map((key) => [key, site.text(key)?.value]));
+}
+
+function twoCopiesHints({ load, current }: VirtualCluster): string[] {
+  return load.asked.fileSystem.flatMap((path) => {
+    const [onCluster, local] = [current.readFromCluster?.(path), current.read(baseName(path))];
+    if (!onCluster || !local || isSame(onCluster, local)) return [];
+    const localPath = current.pathOf(baseName(path));
+    return [
+      `${localPath} differs from ${path} on the cluster's file system, which is the copy that the cluster reads: ` +
+        `\`hadoop fs -put -f ${localPath} ${path}\` replaces it`,
+    ];
+  });
+}
