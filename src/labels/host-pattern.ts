@@ -36,7 +36,7 @@ export function parseHostPattern(identifier: string): { pattern?: HostPattern; p
       return { problem: invalid(error.offset + 1, error.message, error.help) };
     }
   }
-  const stray = /[^\p{L}\p{N}_.:%*?-]/u.exec(identifier);
+  const stray = /^[\w.:%*?-]+$/.test(identifier) ? null : firstStray(identifier);
   if (!stray) return { pattern: { kind: "glob", glob: identifier } };
   if (/[[\]()|+^$\\{}]/.test(identifier)) {
     return { pattern: { kind: "never" }, problem: regexWithoutSlashes(identifier) };
@@ -44,6 +44,11 @@ export function parseHostPattern(identifier: string): { pattern?: HostPattern; p
   const message = `no host name holds ${describeCharacter(stray[0])}, so the line matches nothing`;
   const help = "write one host pattern, with * and ? as its only wildcards, then a space, then the labels";
   return { pattern: { kind: "never" }, problem: invalid(stray.index, message, help) };
+}
+
+/** Built on demand, because Unicode properties take a noticeable part of the time to lint a file. */
+function firstStray(identifier: string): RegExpExecArray | null {
+  return new RegExp(String.raw`[^\p{L}\p{N}_.:%*?-]`, "u").exec(identifier);
 }
 
 function regexWithoutSlashes(identifier: string): PatternProblem {

@@ -40,7 +40,7 @@ export function parseLabelsFile(source: Source, report: Report): LabelsFile {
   let emptiedAt: Span | undefined;
   for (let line = 1; line <= source.lineCount; line++) {
     const text = source.lineText(line);
-    const spanOf = ([start, length]: Stretch): Span => ({ file: source.file, line, column: start + 1, length });
+    const spanOf = (at: Stretch): Span => ({ file: source.file, line, column: at[0] + 1, length: at[1] });
     const flag: Flag = (rule, severity, at, { message, help }, replacement) => {
       const finding: Finding = { rule, severity, span: spanOf(at), message, help };
       report(replacement === undefined ? finding : { ...finding, fix: [{ span: finding.span, text: replacement }] });
@@ -101,8 +101,10 @@ function parseLabels(text: string, identifier: Stretch, flag: Flag): string[] | 
   const from = identifier[0] + identifier[1];
   const labels = new Set<string>();
   let written = 0;
-  for (const { 0: token, index } of text.slice(from).matchAll(LABEL_TOKEN)) {
-    const at: Stretch = [from + index, token.length];
+  LABEL_TOKEN.lastIndex = from;
+  for (let match = LABEL_TOKEN.exec(text); match; match = LABEL_TOKEN.exec(text)) {
+    const token = match[0];
+    const at: Stretch = [match.index, token.length];
     if (token.startsWith("#")) {
       flag("labels-file-comment", "note", at, {
         message: "MapR documents no comments, and may read these words as labels",

@@ -17,11 +17,13 @@ export function describeOverride(line: LabelsLine, winner: LabelsLine, hosts: st
 /** The overrides that need no list of hosts: a later line with the same pattern, or with a prefix of it and `*`. */
 export function certainOverrides(lines: readonly LabelsLine[]): Problem[] {
   const lastByIdentifier = new Map(lines.map((line) => [line.identifier, line]));
+  const prefixLengths = new Set(
+    lines.filter((line) => line.identifier.endsWith("*")).map((line) => line.identifier.length - 1),
+  );
   return lines.flatMap((line) => {
     const covering = [line.identifier, "*", "/.*/"];
     if (line.pattern.kind === "glob") {
-      const longest = Math.min(line.identifier.length, 255);
-      for (let length = 1; length <= longest; length++) covering.push(`${line.identifier.slice(0, length)}*`);
+      prefixLengths.forEach((length) => covering.push(`${line.identifier.slice(0, length)}*`));
     }
     const winner = covering.reduce((latest, identifier) => {
       const other = lastByIdentifier.get(identifier);

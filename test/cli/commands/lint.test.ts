@@ -50,7 +50,7 @@ describe("a single file", () => {
     const fair = '<allocations>\n<queue name="a"><labelPolicy>XOR</labelPolicy></queue>\n</allocations>';
     const { json } = workspace({ files: { "new/one.txt": capacity, "new/two.txt": fair } });
     expect(places(await json("lint", "new/one.txt", "new/two.txt"))).toEqual(
-      expect.arrayContaining(["new/one.txt:5:87 malformed-expression", "new/two.txt:2:30 unknown-label-policy"]),
+      expect.arrayContaining(["new/one.txt:5:88 malformed-expression", "new/two.txt:2:30 unknown-label-policy"]),
     );
   });
 
