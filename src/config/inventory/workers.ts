@@ -18,7 +18,12 @@ export function readWorkers(context: ReadContext, resourceNames: readonly string
     if (/[^\p{L}\p{N}_.:@-]/u.test(host)) {
       const help = "write one host name on each line; ranges belong in cluster.yaml";
       report(
-        fatal("invalid-value", { ...span, length: host.length }, `"${host.slice(0, 80)}" is not a host name`, help),
+        fatal(
+          "invalid-value",
+          { ...span, length: source.lineText(span.line).length - span.column + 1 },
+          `"${host.slice(0, 80)}" is not a host name`,
+          help,
+        ),
       );
       break;
     }

@@ -25,7 +25,7 @@ interface Item {
 const MAX_DEPTH = 32;
 
 const MAX_ALIASED_VALUES = 2_000_000;
-const QUOTE_HELP = `put a value in double quotes if it starts with ! * & ' [ { or holds ": "`;
+const QUOTE_HELP = "put double quotes around a value that starts with ! * & or ', and around a range inside [ ] or { }";
 
 /** `undefined` after reporting why the file is not YAML. */
 export function parseYaml(source: Source, report: Report): YamlTree | undefined {
@@ -67,7 +67,7 @@ function explain({ code, message }: YAMLError): [message: string, help: string] 
   if (code === "TAB_AS_INDENT") return ["a tab indents this line", "indent with spaces"];
   if (code === "MULTIPLE_DOCS") return ["a second YAML document starts here", 'remove the "---" and join the two'];
   if (code === "RESOURCE_EXHAUSTION") return ["the file is nested too deeply", "check that it is the right file"];
-  return [`this is not YAML: ${message}`, `check the indentation and the brackets, and ${QUOTE_HELP}`];
+  return [`this is not YAML: ${message}`, `check the indentation; ${QUOTE_HELP}`];
 }
 
 function spanOfNode(source: Source, node: ParsedNode | null): Span {

@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import type { Finding } from "../../../src/base/finding.js";
+import { type JobRequest, resolveJob } from "../../../src/config/workload/resolve-job.js";
+import { type Files, load } from "../../support/load.js";
+import { siteXml } from "../../support/xml.js";
+
+const TASKS = { maps: { count: 2, durationMs: 1000 }, reduces: { count: 1, durationMs: 1000 } };
+const PARTITIONS = { "yarn-site.xml": siteXml({ "yarn.node-labels.enabled": true }) };
+
+function resolve(conf: Record<string, string>, fields: Partial<JobRequest> = {}, files: Files = {}) {
+  const findings: Finding[] = [];
+  const settings = Object.entries(conf).map(([property, value]) => ({ property, value }));
+  const job = resolveJob({ name: "j", ...TASKS, conf: settings, ...fields }, load(files), (f) => findings.push(f));
+  return { ...job, findings };
+}
+
+const label = (value: string) => ({ label: { property: "label", value } });
+const memories = ({ stages }: ReturnType<typeof resolve>) => stages.map(({ size }) => size.memoryMb);
+const partitions = ({ stages }: ReturnType<typeof resolve>) => stages.map(({ partition }) => partition?.value);
+
+test("a field beats the job's keys, which beat the site file, under old names too", () => {
+  const files = { "mapred-site.xml": siteXml({ "mapreduce.job.queuename": "site", "mapred.job.label": "big" }) };
+  const own = { "mapreduce.job.queuename": "first", "mapred.job.queue.name": "own", "mapred.job.priority": "LOW" };
+  expect(resolve({}, {}, files)).toMatchObject({
+    queue: "site",
+    label: { property: "mapred.job.label", span: { line: 4 } },
+  });
+  expect(resolve(own, {}, files)).toMatchObject({
+    queue: "own",
+    priority: 2,
+    conf: { "mapreduce.job.queuename": "own" },
+  });
+  expect(resolve(own, { queue: "field", ...label("") }, files)).toMatchObject({ queue: "field", label: undefined });
+});
+
+test("sizes come from the site file only on request", () => {
+  const site = {
+    "mapreduce.map.memory.mb": 3000,
+    "mapreduce.reduce.memory.mb": -1,
+    "mapred.child.java.opts": "-Xmx1g -Xmx2g",
+  };
+  const files = { "mapred-site.xml": siteXml({ ...site, "yarn.app.mapreduce.am.resource.mb": 512 }) };
+  expect(memories(resolve({}, {}, files))).toEqual([1536, 1024, 1024]);
+  expect(memories(resolve({}, { sizesFromSite: true }, files))).toEqual([512, 3000, 2560]);
+  const own = { "mapred.job.map.memory.mb": "2000", "mapreduce.reduce.resource.memory": "3Gi" };
+  expect(memories(resolve(own, { am: { memoryMb: 100 } }, files))).toEqual([100, 2000, 3072]);
+});
+
+test("a label is a partition only on a cluster that has them", () => {
+  expect(resolve({}, label("gpu"))).toMatchObject({
+    label: { value: { name: "gpu" } },
+    stages: [{ partition: undefined }, {}, {}],
+  });
+  const job = resolve({}, label("gpu"), PARTITIONS);
+  expect([job.label, partitions(job)]).toEqual([undefined, ["gpu", "gpu", "gpu"]]);
+});
+
+test("each stage may name its own partition", () => {
+  const conf = { "mapreduce.job.node-label-expression": "a", "mapreduce.map.node-label-expression": "b" };
+  const master = (value: string) => ({ ...conf, "mapreduce.job.am.node-label-expression": value });
+  expect(partitions(resolve(master("c"), {}, PARTITIONS))).toEqual(["c", "b", "a"]);
+  expect(partitions(resolve(master(""), {}, PARTITIONS))).toEqual(["a", "b", "a"]);
+});
+
+test("MRv1 has slots, no ApplicationMaster and no plain containers", () => {
+  const files = { "cluster.yaml": "engine: mrv1" };
+  expect(resolve({}, {}, files).stages).toMatchObject([
+    { kind: "map", size: { resources: { "map-slots": 1 } } },
+    { kind: "reduce", size: { resources: { "reduce-slots": 1 } } },
+  ]);
+  expect(resolve({}, { containers: TASKS.maps }, files).findings).toMatchObject([{ fatal: true }]);
+});
+
+test.each([
+  ["mapreduce.job.label", "a &", "malformed-expression"],
+  ["mapreduce.job.priority", "URGENT", "invalid-value"],
+  ["mapreduce.map.memory.mb", "2g", "invalid-value"],
+  ["mapreduce.job.reduce.slowstart.completedmaps", "80%", "invalid-value"],
+])("%s=%s is refused", (key, value, rule) => {
+  expect(resolve({ [key]: value }).findings).toMatchObject([{ rule, fatal: true, span: { file: "command line" } }]);
+});
+
+test("a fault in the site file is reported once for all the jobs that meet it", () => {
+  const loaded = load({ "mapred-site.xml": siteXml({ "mapreduce.job.label": "(" }) });
+  const findings: Finding[] = [];
+  const report = (finding: Finding) => findings.push(finding);
+  for (const name of ["a", "b"]) resolveJob({ name }, loaded, report);
+  expect(findings).toMatchObject([{ span: { file: "mapred-site.xml", line: 3 } }]);
+});
