@@ -42,7 +42,8 @@ export function shapeJob(
 ): JobShape {
   const conf = new JobConf(request.conf ?? [], loaded.jobSite, report);
   const known: readonly string[] = Object.values(JOB_KEYS);
-  for (const key of conf.keys("lbs.job.").filter((each) => !known.includes(each))) {
+  const keys = [...loaded.jobSite.keys(), ...Object.keys(conf.toRecord())];
+  for (const key of keys.filter((each) => each.startsWith("lbs.job.") && !known.includes(each))) {
     const help = didYouMean(key, known, `the keys are ${known.join(", ")}`);
     conf.refuse("invalid-value", conf.text(key)!, `there is no key ${key}`, help);
   }
