@@ -43,3 +43,10 @@ export function formatMemory(mb: number): string {
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
 }
+
+/** To two units at most, for tables and charts: `1h2m`, `45s`. */
+export function roughDuration(ms: number): string {
+  if (ms < 1000) return formatDuration(Math.round(ms));
+  const unitMs = ms < 3_600_000 ? 1000 : ms < 100 * 3_600_000 ? 60_000 : 3_600_000;
+  return formatDuration(Math.round(ms / unitMs) * unitMs);
+}

@@ -1,7 +1,9 @@
 import { printable } from "../base/text.js";
 import { type Style, styleFor, wrap } from "../report/style.js";
 
-export const EXIT = { fine: 0, errorsFound: 1, misuse: 2, neverFinishes: 3, bug: 70 } as const;
+export const EXIT = { fine: 0, errorsFound: 1, misuse: 2, neverFinishes: 3, bug: 70, interrupted: 130 } as const;
+
+const BATCH_LENGTH = 64 * 1024;
 
 export interface OutputStream {
   write(text: string | Uint8Array): unknown;
@@ -16,6 +18,8 @@ export interface Io {
   readonly cwd: string;
   /** Where the package is installed. */
   readonly packageRoot: string;
+  /** Has the next Ctrl-C call `handler`, and not end the process. Returns what undoes that. */
+  readonly onInterrupt?: (handler: () => void) => () => void;
 }
 
 export function styleOf(io: Io, stream: OutputStream = io.stdout): Style {
@@ -24,6 +28,17 @@ export function styleOf(io: Io, stream: OutputStream = io.stdout): Style {
 
 export function print(io: Io, text: string): void {
   io.stdout.write(`${text}\n`);
+}
+
+/** Prints a long output in batches, without ever holding all of it. */
+export function printPieces(io: Io, pieces: Iterable<string>): void {
+  let batch = "";
+  for (const piece of pieces) {
+    if ((batch += piece).length < BATCH_LENGTH) continue;
+    io.stdout.write(batch);
+    batch = "";
+  }
+  io.stdout.write(batch);
 }
 
 export function printJson(io: Io, value: unknown): void {

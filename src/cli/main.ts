@@ -13,5 +13,10 @@ export async function main(args: readonly string[], packageRoot: string): Promis
       process.exit(EXIT.misuse);
     });
   }
-  process.exitCode = await runLbs(args, { stdout, stderr, env, cwd: process.cwd(), packageRoot });
+  process.exitCode = await runLbs(args, { stdout, stderr, env, cwd: process.cwd(), packageRoot, onInterrupt });
+}
+
+function onInterrupt(handler: () => void): () => void {
+  process.once("SIGINT", handler);
+  return () => process.off("SIGINT", handler);
 }

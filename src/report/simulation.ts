@@ -17,10 +17,16 @@ const ENDINGS: Readonly<Record<Ending, string>> = {
   interrupted: "Interrupted at",
 };
 
-export function renderSimulation(style: Style, result: SimulationResult): string {
+/** A few jobs are listed one by one. More than that need a summary. */
+export function listsEachJob(jobCount: number): boolean {
+  return jobCount <= MOST_JOBS_LISTED;
+}
+
+export function renderSimulation(style: Style, result: SimulationResult, summary = ""): string {
   const { jobs } = result;
-  const sections = jobs.length > MOST_JOBS_LISTED ? [] : [renderJobs(style, jobs), renderHosts(jobs)];
-  return [...sections, renderReasons(style, jobs), renderEnding(result)].filter(Boolean).join("\n\n");
+  const sections = listsEachJob(jobs.length) ? [renderJobs(style, jobs), renderHosts(jobs)] : [];
+  const reasons = reasonLines(jobs).map((line) => style.yellow(wrap(printable(line))));
+  return [...sections, summary, reasons.join("\n"), wrap(describeEnding(result), "")].filter(Boolean).join("\n\n");
 }
 
 function renderJobs(style: Style, jobs: readonly JobResult[]): string {
@@ -50,7 +56,7 @@ function renderHosts(jobs: readonly JobResult[]): string {
 }
 
 /** Jobs that share a reason share a line. */
-function renderReasons(style: Style, jobs: readonly JobResult[]): string {
+export function reasonLines(jobs: readonly JobResult[]): string[] {
   const namesByReason = new Map<string, string[]>();
   for (const { name, state, reason, killedBecause } of jobs) {
     const why = reason ? describeReason(reason) : killedBecause;
@@ -60,11 +66,11 @@ function renderReasons(style: Style, jobs: readonly JobResult[]): string {
     namesByReason.set(key, names);
     names.push(name);
   }
-  const lines = [...namesByReason].map(([why, names]) =>
-    wrap(printable(`${listSome(names)} ${names.length > 1 ? "are" : "is"} ${why}`)),
+  const lines = [...namesByReason].map(
+    ([why, names]) => `${listSome(names)} ${names.length > 1 ? "are" : "is"} ${why}`,
   );
   const rest = lines.length > MOST_JOBS_LISTED ? [`and ${plural(lines.length - MOST_JOBS_LISTED, "more reason")}`] : [];
-  return [...lines.slice(0, MOST_JOBS_LISTED).map((line) => style.yellow(line)), ...rest].join("\n");
+  return [...lines.slice(0, MOST_JOBS_LISTED), ...rest];
 }
 
 export function describeReason({ kind, message, property, file, line }: Reason): string {
@@ -72,9 +78,9 @@ export function describeReason({ kind, message, property, file, line }: Reason):
   return `${message} (${kind}${property === undefined ? "" : `; ${property}${place}`})`;
 }
 
-function renderEnding({ ending, endMs, jobs, containers, neverFinish }: SimulationResult): string {
+export function describeEnding({ ending, endMs, jobs, containers, neverFinish }: SimulationResult): string {
   const finished = jobs.filter(({ state }) => state === "finished").length;
   const never = neverFinish.length > 0 ? `, ${neverFinish.length} never will` : "";
   const counts = `${finished} of ${plural(jobs.length, "job")} finished${never}; ${plural(containers, "container")} started`;
-  return wrap(`${ENDINGS[ending]} ${formatDuration(endMs)}: ${counts}.`, "");
+  return `${ENDINGS[ending]} ${formatDuration(endMs)}: ${counts}.`;
 }

@@ -66,6 +66,7 @@ export class Engine implements SchedulerContext {
     stage.pending = pending;
     this.version++;
     this.scheduler.demandChanged(stage, change);
+    if (change === pending) for (const observer of this.host.observers) observer.demandRose?.(stage.job);
   }
 
   start(stage: SimStage, node: SimNode): SimContainer {

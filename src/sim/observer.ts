@@ -7,6 +7,8 @@ export type ContainerEnd = "completed" | "preempted" | "released" | "lost";
 export interface Observer {
   /** The scheduler has taken the job. */
   jobAccepted?(job: SimJob): void;
+  /** A stage of the job that asked for nothing now asks for containers. */
+  demandRose?(job: SimJob): void;
   /** The clock is about to move to `toMs`. Until then, everything stays as it is now. */
   timePasses?(toMs: number): void;
   /** The engine is about to be replaced, for other labels, queues or nodes. */

@@ -11,10 +11,17 @@ export const simulate: CommandDefinition = (program, io, exit) => {
     .addOption(configOption())
     .addOption(untilOption())
     .option("--scheduler <name>", "use this scheduler, whatever the files choose")
-    .addOption(formatOption())
+    .option("--nodes <file>", "take the nodes from this SLS node file")
+    .addOption(formatOption("csv"))
+    .option("--summary", "print statistics even for a few jobs")
+    .option("--html <file>", "also write a page of charts")
     .action(async (path: string, options: SimulateOptions) => {
       const { runSimulate } = await import("../simulate/run-simulate.js");
       exit(await runSimulate(io, path, options));
     });
-  withExamples(withTraceOptions(withPlugInOptions(command)), "lbs simulate workload.yaml --until 10m");
+  withExamples(
+    withTraceOptions(withPlugInOptions(command)),
+    "lbs simulate workload.yaml --until 10m",
+    "lbs simulate day.tsv.gz --queues etl=3,adhoc=1 --users 20 --html day.html",
+  );
 };

@@ -1,36 +1,74 @@
 import { Playback } from "../../analysis/playback.js";
+import { record } from "../../analysis/recording/recorder.js";
 import { resultOf } from "../../analysis/simulate.js";
 import { listSome } from "../../base/text.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
-import { caveatFields, describeIgnoredLabel } from "../../report/caveats.js";
-import { renderSimulation } from "../../report/simulation.js";
+import { caveatFields, caveatsOf, describeIgnoredLabel } from "../../report/caveats.js";
+import { jobsAsCsv } from "../../report/csv.js";
+import { jsonPieces } from "../../report/json.js";
+import { listsEachJob, renderSimulation } from "../../report/simulation.js";
+import { renderSummary } from "../../report/summary.js";
 import type { SimJob } from "../../sim/job.js";
-import { EXIT, type Io, print, printJson, styleOf, warn } from "../io.js";
+import { EXIT, type Io, print, printPieces, styleOf, warn } from "../io.js";
 import { loadPlugIn } from "../load-plug-ins.js";
 import { openCluster } from "../open-cluster.js";
-import { openWorkload } from "../open-workload.js";
+import { openNodeFile, openWorkload } from "../open-workload.js";
 import type { PlugInOptions } from "../plug-in-options.js";
+import { playWatched } from "./play-watched.js";
 
 export interface SimulateOptions extends PlugInOptions, TraceOptions {
   readonly config?: string;
+  readonly nodes?: string;
   readonly scheduler?: string;
   readonly until?: number;
   readonly format: string;
+  readonly summary?: boolean;
+  readonly html?: string;
 }
 
 export async function runSimulate(io: Io, path: string, options: SimulateOptions): Promise<number> {
+  const { format, html } = options;
+  if (html !== undefined) (await import("../write-page.js")).checkPagePath(io, html);
   const scheduler = await loadPlugIn(io, options);
-  // A module takes the place of FIFO, which has no file of its own to read.
-  const load = { scheduler: options.schedulerModule === undefined ? options.scheduler : "fifo" };
+  const load = {
+    // A module takes the place of FIFO, which has no file of its own to read.
+    scheduler: options.schedulerModule === undefined ? options.scheduler : "fifo",
+    ...(await openNodeFile(io, options.nodes)),
+  };
   const loaded = openCluster(io, { ...options, ...load });
-  const { workload, replacements } = await openWorkload(io, path, loaded, options);
-  const playback = new Playback(loaded, workload, { untilMs: options.until, replacements, load, scheduler }).run();
+  const { cluster } = loaded;
+  const { workload, replacements, assumptions } = await openWorkload(io, path, loaded, options);
+
+  const playback = new Playback(loaded, workload, { untilMs: options.until, replacements, load, scheduler });
+  const printsSummary = format === "text" && (options.summary ?? !listsEachJob(workload.jobs.length));
+  const isRecorded = printsSummary || format === "json" || html !== undefined;
+  const finishRecording = isRecorded ? record(playback.simulation, { withHistory: html !== undefined }) : undefined;
+  const isInterrupted = await playWatched(io, playback);
   const result = resultOf(playback);
+  const { summary, history } = finishRecording?.(result) ?? {};
+
   const warnings = [...ignoredLabelWarnings(playback.simulation.jobs), ...result.notes];
+  if (isInterrupted) warnings.push("interrupted: these are the results so far");
   for (const warning of warnings) warn(io, warning);
-  if (options.format === "json") printJson(io, { ...result, warnings, ...caveatFields(loaded.cluster) });
-  else print(io, renderSimulation(styleOf(io), result));
-  return result.neverFinish.length > 0 ? EXIT.neverFinishes : EXIT.fine;
+  if (format === "json")
+    printPieces(io, jsonPieces({ ...result, summary, warnings, ...caveatFields(cluster, assumptions) }));
+  else if (format === "csv") printPieces(io, jobsAsCsv(result.jobs));
+  else {
+    const style = styleOf(io);
+    print(
+      io,
+      renderSimulation(style, result, printsSummary ? renderSummary(style, summary!, cluster.labelling.kind) : ""),
+    );
+  }
+  if (html !== undefined && summary && history) {
+    const [{ writePage }, { simulationPage }] = await Promise.all([
+      import("../write-page.js"),
+      import("../../report/html/simulation-page.js"),
+    ]);
+    const caveats = [...warnings, ...caveatsOf({ ...cluster, assumptions: [...cluster.assumptions, ...assumptions] })];
+    writePage(io, html, simulationPage({ workloadName: path, cluster, result, summary, history, caveats }));
+  }
+  return isInterrupted ? EXIT.interrupted : result.neverFinish.length > 0 ? EXIT.neverFinishes : EXIT.fine;
 }
 
 function ignoredLabelWarnings(jobs: readonly SimJob[]): string[] {
