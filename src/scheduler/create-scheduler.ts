@@ -1,3 +1,4 @@
+import { CapacityScheduler } from "./capacity/capacity-scheduler.js";
 import { isMrv1Scheduling } from "../model/mrv1.js";
 import { FairScheduler } from "./fair/fair-scheduler.js";
 import { FifoScheduler } from "./fifo/fifo-scheduler.js";
@@ -10,7 +11,7 @@ export function createScheduler(context: SchedulerContext): Scheduler {
   if (isMrv1Scheduling(scheduling)) return createJobTracker(context, scheduling);
   switch (scheduling.kind) {
     case "capacity":
-      return new FifoScheduler(context, { ...scheduling, kind: "fifo" });
+      return new CapacityScheduler(context, scheduling);
     case "fair":
       return new FairScheduler(context, scheduling);
     case "fifo":

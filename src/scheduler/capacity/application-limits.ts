@@ -1,0 +1,67 @@
+import type { Origin } from "../../base/setting.js";
+import type { Refusal } from "../../model/refusal.js";
+import type { QueueTree } from "./queue-tree.js";
+import type { QueueState } from "./state.js";
+
+const float = Math.fround;
+
+interface Count {
+  readonly limit: number;
+  readonly setting: Origin;
+  readonly alsoSetBy: readonly Origin[];
+  readonly arithmetic: readonly string[];
+}
+
+/** How many applications a leaf takes, running or not. */
+export function maxApplications({ scheduling, calculator, context }: QueueTree, { queue, lanes }: QueueState): Count {
+  const own = queue.rules.maxApplications;
+  const plain = (setting: typeof own): Count => ({ limit: setting.value, setting, alsoSetBy: [], arithmetic: [] });
+  if (own.value >= 0) return plain(own);
+  const { maxApplications: overall, maxApplicationsPerQueue: perQueue } = scheduling;
+  const base = perQueue.value > 0 && perQueue.value < overall.value ? perQueue : overall;
+  const isAbsolute = lanes[0]!.rules!.capacity.value.kind === "absolute";
+  if ((perQueue.value > 0 && !isAbsolute) || calculator.isNone(context.total)) return plain(base);
+  const largest = lanes.reduce((most, lane) =>
+    lane.rules && lane.guaranteedFraction > most.guaranteedFraction ? lane : most,
+  );
+  const limit = Math.trunc(float(base.value * largest.guaranteedFraction));
+  const percent = Number((largest.guaranteedFraction * 100).toFixed(3));
+  const { capacity } = largest.rules!;
+  return {
+    limit,
+    setting: percent === 0 ? capacity : own,
+    alsoSetBy: percent === 0 ? [own] : [base, capacity],
+    arithmetic: [`${base.value} applications × its guarantee of ${percent}% = ${limit}`],
+  };
+}
+
+/** Why a leaf takes no more applications from a user, if so. */
+export function refuseCount(tree: QueueTree, leaf: QueueState, user: string): Refusal | undefined {
+  const { path, rules } = leaf.queue;
+  if (rules.createdBy === "managed") return undefined;
+  const most = maxApplications(tree, leaf);
+  if (leaf.applications >= most.limit)
+    return { kind: "running-apps-limit", queue: path, count: leaf.applications, ...most };
+  const { minimumUserPercent: percent, userLimitFactor: factor } = rules;
+  if (factor.value === -1) return undefined;
+  const limit = Math.trunc(float(float(most.limit * float(percent.value / 100)) * factor.value));
+  const own = leaf.users.get(user);
+  const count = own ? own.pendingApps + own.activeApps : 0;
+  if (count < limit) return undefined;
+  const step = `${most.limit} × minimum-user-limit-percent ${short(percent.value)}% × user-limit-factor ${short(factor.value)} = ${limit}`;
+  return {
+    kind: "running-apps-limit",
+    queue: path,
+    user,
+    count,
+    limit,
+    setting: most.setting,
+    alsoSetBy: [factor, percent, ...most.alsoSetBy],
+    arithmetic: [...most.arithmetic, step],
+  };
+}
+
+/** A Java `float` as it was written. */
+export function short(value: number): number {
+  return Number(value.toPrecision(6));
+}

@@ -1,0 +1,253 @@
+import type { Origin } from "../../base/setting.js";
+import { plural } from "../../base/units.js";
+import { formatCapacity, partitionKey } from "../../model/capacity.js";
+import { formatAmount } from "../../model/describe-refusal.js";
+import type { Overrun, Refusal } from "../../model/refusal.js";
+import type { Resources } from "../../model/resources.js";
+import type { Admission } from "./admission.js";
+import { short } from "./application-limits.js";
+import type { Ledger } from "./ledger.js";
+import type { QueueTree } from "./queue-tree.js";
+import type { App, Ask, Lane } from "./state.js";
+import type { UserLimits } from "./user-limit.js";
+
+/** Puts a waiting request to the limits that a heartbeat applies, and words the first that stops it. */
+export class Refusals {
+  private readonly tree: QueueTree;
+  private readonly ledger: Ledger;
+  private readonly admission: Admission;
+  private readonly userLimits: UserLimits;
+
+  constructor(tree: QueueTree, ledger: Ledger, admission: Admission, userLimits: UserLimits) {
+    this.tree = tree;
+    this.ledger = ledger;
+    this.admission = admission;
+    this.userLimits = userLimits;
+  }
+
+  of(ask: Ask): Refusal | undefined {
+    const { app, lane, stage } = ask;
+    const barred = this.partition(ask);
+    if (barred) return barred;
+    if (app.phase === "parked") return this.parallel(app);
+    if (app.phase === "pending") return this.masters(app);
+    // A request that holds a reservation has passed every limit, and waits only for room.
+    const isServed = ask.reservations.length >= stage.pending;
+    const limit = isServed ? undefined : (this.maximum(lane, stage.size) ?? this.user(app, lane) ?? this.turn(ask));
+    return limit ?? this.reservedNodes(ask);
+  }
+
+  private partition({ lane, stage, app }: Ask): Refusal | undefined {
+    const { calculator, lenders, scheduling } = this.tree;
+    const { path: queue, rules } = lane.owner.queue;
+    const { name: partition, index, total } = lane.partition;
+    if (!lane.isAccessible) return { kind: "partition-access", queue, partition, setting: rules.accessiblePartitions };
+    const mayBorrow =
+      index === 0 && lenders.length > 0 && (stage !== app.job.master || scheduling.mastersMayBorrow.value);
+    if (calculator.isNone(total)) return mayBorrow ? undefined : { kind: "no-nodes", partition };
+    if (!calculator.isNone(lane.maximum) || mayBorrow) return undefined;
+    const empty = lineage(lane).filter((each) => each.parent && calculator.isNone(each.maximum));
+    const origins = empty.map(({ rules: own, owner }): Origin => {
+      return own?.maximum.span
+        ? own.maximum
+        : (own?.capacity ?? { property: partitionKey(owner.queue.path, partition, "capacity") });
+    });
+    const top = empty[0]!;
+    const cause = top.rules
+      ? "has a maximum of nothing there"
+      : "has no capacity key for it, which leaves it a maximum of nothing";
+    const [setting, ...alsoSetBy] = origins;
+    return {
+      kind: "partition-capacity",
+      queue,
+      partition,
+      setting,
+      alsoSetBy,
+      arithmetic: [`${top.owner.queue.path} ${cause}`],
+    };
+  }
+
+  private parallel(app: App): Refusal | undefined {
+    const reached = this.admission.parallelLimit(app);
+    if (!reached) return undefined;
+    const { queue, count, limit } = reached;
+    const owner = queue ? { queue: queue.queue.path } : { user: app.user.name };
+    return { kind: "running-apps-limit", ...owner, count, limit: limit.value, setting: limit };
+  }
+
+  private masters(app: App): Refusal | undefined {
+    const { admission } = this;
+    const { masterLane: lane, masterSize, user, leaf } = app;
+    const ofQueue = admission.overrun(app, "queue");
+    const at = ofQueue >= 0 ? ofQueue : admission.overrun(app, "user");
+    if (at < 0 || !lane.rules) return undefined;
+    const { masterShare, capacity, maximum } = lane.rules;
+    const { userLimitFactor, minimumUserPercent } = leaf.queue.rules;
+    const amount = this.amountIn(at);
+    const share = `maximum-am-resource-percent ${short(masterShare.value)}`;
+    const common = { kind: "am-limit", ...placeOf(lane), setting: masterShare } as const;
+    if (ofQueue >= 0) {
+      const base = admission.masterBase(lane);
+      const what = base === lane.guaranteed ? "its guarantee" : "what it could grow to";
+      const isCurrent = admission.masterLimit(lane)[at] === lane.masterLimit[at];
+      const step = isCurrent
+        ? `${what}, ${amount(base)}, × ${share}, rounded up to the minimum allocation = ${amount(lane.masterLimit)}`
+        : `${share} of what it could grow to when an application last came or went = ${amount(lane.masterLimit)}`;
+      const overrun = this.overrun(at, lane.mastersUsed, masterSize, lane.masterLimit);
+      return {
+        ...common,
+        ...overrun,
+        alsoSetBy: base === lane.guaranteed ? [capacity] : [maximum],
+        arithmetic: [step],
+      };
+    }
+    const limit = lane.userMasterLimit!;
+    const factors =
+      userLimitFactor.value === -1
+        ? ""
+        : ` × the user's part ${short(admission.userFraction(leaf, user.weight))} × user-limit-factor ${short(userLimitFactor.value)}`;
+    return {
+      ...common,
+      ...this.overrun(at, user.mastersUsed[lane.partition.index]!, masterSize, limit),
+      user: user.name,
+      alsoSetBy: [userLimitFactor, minimumUserPercent, capacity],
+      arithmetic: [
+        `the queue's guarantee, ${amount(lane.guaranteed)}, × ${share}${factors}`,
+        `rounded up to the minimum allocation, and at most the queue's limit = ${amount(limit)}`,
+      ],
+    };
+  }
+
+  /** A queue whose maximum is merely its parent's is not to blame. */
+  private maximum(leaf: Lane, size: Resources): Refusal | undefined {
+    const { calculator, context } = this.tree;
+    for (const lane of lineage(leaf)) {
+      const { parent, rules, maximum } = lane;
+      if (!parent || !rules || calculator.fits(parent.maximum, maximum)) continue;
+      const at = calculator.overrun(lane.used, size, maximum);
+      if (at < 0 || maximum[at]! >= lane.partition.total[at]!) continue;
+      const amount = this.amountIn(at);
+      const written = formatCapacity(rules.maximum.value, context.cluster.resourceNames);
+      const isPercent = rules.maximum.value.kind === "percent";
+      const above = lineage(parent).flatMap((each) => (each.rules?.maximum.span ? [each.rules.maximum] : []));
+      const reserved = lane.reserved[at]! > 0 ? [`${amount(lane.reserved)} of what it holds is reserved on nodes`] : [];
+      return {
+        kind: "queue-maximum",
+        ...placeOf(lane),
+        ...this.overrun(at, lane.used, size, maximum),
+        setting: rules.maximum.span ? rules.maximum : (above.at(-1) ?? rules.maximum),
+        alsoSetBy: above.reverse(),
+        arithmetic: [
+          `maximum-capacity ${written}${isPercent ? `% of its parent's maximum, ${amount(parent.maximum)}` : ""} = ${amount(maximum)}`,
+          ...reserved,
+        ],
+      };
+    }
+    return undefined;
+  }
+
+  private user({ user, leaf, asks }: App, lane: Lane): Refusal | undefined {
+    const { userLimits } = this;
+    const { calculator, context } = this.tree;
+    const { index, total } = lane.partition;
+    const used = user.used[index]!;
+    const limit = userLimits.weigh(userLimits.compute(calculator.zeros(), lane, false, false), user);
+    if (calculator.compare(context.total, used, limit) <= 0 || !lane.rules) return undefined;
+    const shares = calculator.map((at) => (used[at]! > limit[at]! ? used[at]! / context.total[at]! : -1));
+    const at = shares.indexOf(Math.max(...shares));
+    const amount = this.amountIn(at);
+    const { capacity, split, floor, ceiling } = userLimits.steps;
+    const { userLimitFactor: factor, minimumUserPercent: percent, userWeights } = leaf.queue.rules;
+    const isCeiling = calculator.compare(total, ceiling, calculator.most(total, split, floor)) <= 0;
+    const byFactor = factor.value !== -1 && !calculator.isNone(lane.guaranteed);
+    const cap = byFactor ? factor : lane.rules.maximum;
+    const weight = userWeights.get(user.name);
+    const [setting, ...alsoSetBy] = [
+      ...(weight && weight.value < 1 ? [weight] : []),
+      ...(isCeiling ? [cap, percent] : [percent, cap]),
+      lane.rules.capacity,
+    ];
+    const asked = asks.find((ask) => ask.lane === lane && ask.stage.pending > 0)!.stage.size;
+    return {
+      kind: "user-limit",
+      user: user.name,
+      ...placeOf(lane),
+      ...this.overrun(at, used, asked, limit),
+      setting,
+      alsoSetBy,
+      arithmetic: [
+        `an even split among ${plural(leaf.askingUsers, "user")} who ask = ${amount(split)}`,
+        `minimum-user-limit-percent ${short(percent.value)}% of ${amount(capacity)} = ${amount(floor)}`,
+        byFactor
+          ? `the guarantee, ${amount(lane.basis)}, × user-limit-factor ${short(factor.value)} = ${amount(ceiling)}`
+          : `the queue's maximum = ${amount(ceiling)}`,
+        `the larger of the first two, at most the third, rounded up${weight ? `, × weight ${short(weight.value)}` : ""} = ${amount(limit)}`,
+      ],
+    };
+  }
+
+  /** A leaf serves nobody behind an application whose container would pass its maximum. */
+  private turn({ app, lane }: Ask): Refusal | undefined {
+    for (const ahead of lane.apps.items) {
+      if (ahead === app) break;
+      const { size } = ahead.asks.find((ask) => ask.lane === lane && ask.stage.pending > 0)!.stage;
+      const refusal = this.maximum(lane, size);
+      if (!refusal || this.user(ahead, lane)) continue;
+      const step = `the request is that of ${ahead.job.spec.name}, which is ahead in the queue and holds up those behind`;
+      return { ...refusal, arithmetic: [...refusal.arithmetic!, step] };
+    }
+    return undefined;
+  }
+
+  /** Nodes with room that are reserved for, or kept for, other jobs. */
+  private reservedNodes(ask: Ask): Refusal | undefined {
+    const { calculator, context } = this.tree;
+    const { stage, lane } = ask;
+    const groups = context.groups.filter((group) => group.partition === lane.partition.name && stage.job.mayUse(group));
+    const eligibleNodes = groups.reduce((count, { nodes }) => count + nodes.length, 0);
+    let reserved = 0;
+    let hasOpenNode = false;
+    for (const { nodes } of groups) {
+      for (const node of nodes) {
+        if (!calculator.fits(stage.size, node.free) || !calculator.fits(calculator.step, node.free)) continue;
+        const holder = this.ledger.reservations[node.index]?.ask;
+        if (holder === ask) return undefined;
+        if (holder) reserved++;
+        else hasOpenNode = true;
+      }
+    }
+    const full = (because: string): Refusal => ({ kind: "cluster-full", eligibleNodes, because });
+    if (!hasOpenNode)
+      return reserved > 0
+        ? full(
+            `the ${plural(reserved, "node")} with room ${reserved === 1 ? "is" : "are"} reserved for larger containers`,
+          )
+        : undefined;
+    const root = this.tree.root.lanes[lane.partition.index]!;
+    const isPromised =
+      ask.reservations.length === 0 && calculator.overrun(root.used, stage.size, lane.partition.total) >= 0;
+    return isPromised ? full("the room that is left counts towards reservations on other nodes") : undefined;
+  }
+
+  private overrun(at: number, used: Resources, asked: Resources, limit: Resources): Overrun {
+    return {
+      resource: this.tree.context.cluster.resourceNames[at]!,
+      used: used[at]!,
+      asked: asked[at]!,
+      limit: limit[at]!,
+    };
+  }
+
+  private amountIn(at: number): (amounts: Resources) => string {
+    return (amounts) => formatAmount(this.tree.context.cluster.resourceNames[at]!, amounts[at]!);
+  }
+}
+
+/** From the root down. */
+function lineage(lane: Lane): Lane[] {
+  return lane.parent ? [...lineage(lane.parent), lane] : [lane];
+}
+
+function placeOf({ owner, partition }: Lane): { queue: string; partition: string } {
+  return { queue: owner.queue.path, partition: partition.name };
+}

@@ -1,0 +1,187 @@
+import * as v from "valibot";
+import type { Admission } from "./admission.js";
+import type { Applications } from "./applications.js";
+import type { Assigner } from "./assigner.js";
+import type { Ledger } from "./ledger.js";
+import type { Preemptor } from "./preemption/preemptor.js";
+import type { QueueTree } from "./queue-tree.js";
+import type { App, QueueState } from "./state.js";
+import type { UserLimits } from "./user-limit.js";
+
+/** The working parts of one scheduler. */
+export interface Parts {
+  readonly tree: QueueTree;
+  readonly ledger: Ledger;
+  readonly userLimits: UserLimits;
+  readonly admission: Admission;
+  readonly applications: Applications;
+  readonly assigner: Assigner;
+  readonly preemptor: Preemptor | undefined;
+}
+
+const numbers = v.array(v.number());
+const SavedAsk = v.object({
+  reservations: v.array(v.object({ host: v.string(), rank: v.number(), markedMs: v.optional(v.number()) })),
+  reservedAtMs: v.number(),
+  reservedAtNode: v.number(),
+  missedOffers: v.number(),
+  distantOffers: v.number(),
+});
+const SavedApp = v.object({
+  sequence: v.number(),
+  phase: v.picklist(["arriving", "parked", "pending", "active"]),
+  countsAsAsking: v.boolean(),
+  asks: v.array(SavedAsk),
+  /** Those that preemption has marked, or that came from a reservation. */
+  containers: v.array(v.object({ id: v.number(), rank: v.optional(v.number()), markedMs: v.optional(v.number()) })),
+});
+const SavedLeaf = v.object({
+  path: v.string(),
+  /** What its limits were worked out from. If that has changed, the rest no longer holds. */
+  basis: v.string(),
+  reach: numbers,
+  pendingUsersSeen: v.number(),
+  lanes: v.array(
+    v.object({
+      usageRatio: v.number(),
+      masterLimit: numbers,
+      userMasterLimit: v.optional(numbers),
+      fresh: v.array(v.boolean()),
+    }),
+  ),
+});
+const Saved = v.object({
+  created: v.array(v.string()),
+  lastId: v.number(),
+  leaves: v.array(SavedLeaf),
+  apps: v.array(SavedApp),
+});
+
+export function save({ tree, applications, assigner, preemptor }: Parts): v.InferOutput<typeof Saved> {
+  const leaves = [...tree.queues.values()].filter(({ queue }) => queue.isLeaf);
+  return {
+    created: leaves.filter(({ queue }) => queue.rules.createdBy).map(({ queue }) => queue.path),
+    lastId: assigner.lastId,
+    leaves: leaves
+      .filter((leaf) => leaf.usersVersion > 1)
+      .map((leaf) => ({
+        path: leaf.queue.path,
+        basis: basisOf(leaf),
+        reach: [...leaf.reach],
+        pendingUsersSeen: leaf.pendingUsersSeen,
+        lanes: leaf.lanes.map(({ usageRatio, masterLimit, userMasterLimit, userLimits }) => ({
+          usageRatio,
+          masterLimit: [...masterLimit],
+          userMasterLimit: userMasterLimit && [...userMasterLimit],
+          fresh: userLimits.map(({ version }) => version === leaf.usersVersion),
+        })),
+      })),
+    apps: [...applications.byJob.values()].map(({ job, phase, countsAsAsking, asks }) => ({
+      sequence: job.sequence,
+      phase,
+      countsAsAsking,
+      asks: asks.map(({ reservations, reservedAtMs, reservedAtNode, missedOffers, distantOffers }) => ({
+        reservations: reservations.map((each) => ({
+          host: each.node.node.host,
+          rank: each.rank,
+          markedMs: preemptor?.marks.get(each),
+        })),
+        reservedAtMs,
+        reservedAtNode,
+        missedOffers,
+        distantOffers,
+      })),
+      containers: (preemptor ? [...job.containers] : [])
+        .map((each) => ({ id: each.id, rank: preemptor!.ranks.get(each), markedMs: preemptor!.marks.get(each) }))
+        .filter(({ rank, markedMs }) => rank !== undefined || markedMs !== undefined),
+    })),
+  };
+}
+
+export function restore(parts: Parts, data: unknown): void {
+  const { tree, applications, admission, userLimits } = parts;
+  const parsed = v.safeParse(Saved, data);
+  if (!parsed.success) return applications.settle();
+  const saved = parsed.output;
+  parts.assigner.lastId = saved.lastId;
+  recreateQueues(tree, saved.created);
+  const bySequence = new Map(saved.apps.map((app) => [app.sequence, app]));
+  const hosts = new Map(tree.context.nodes.map((node, index) => [node.node.host, index]));
+  for (const app of applications.arrivals) {
+    const former = bySequence.get(app.job.sequence);
+    if (former) restoreApp(parts, app, former, hosts);
+  }
+  applications.settle();
+
+  const byPath = new Map(saved.leaves.map((leaf) => [leaf.path, leaf]));
+  const unchanged = [...tree.queues.values()].filter((leaf) => byPath.get(leaf.queue.path)?.basis === basisOf(leaf));
+  tree.entitleBelow(tree.root);
+  for (const leaf of unchanged) {
+    const former = byPath.get(leaf.queue.path)!;
+    tree.calculator.copy(leaf.reach, former.reach);
+    former.lanes.forEach(({ fresh, ...kept }, index) => {
+      const lane = Object.assign(leaf.lanes[index]!, kept);
+      fresh.forEach((isFresh, mode) => isFresh && userLimits.shared(lane, mode === 1));
+    });
+    leaf.pendingUsersSeen = former.pendingUsersSeen;
+  }
+  const settled = new Set(unchanged);
+  for (const leaf of tree.queues.values()) if (!settled.has(leaf)) admission.activate(leaf);
+  admission.unpark();
+}
+
+/** A queue outlasts its jobs, and a managed parent serves its children in the order that they were made. */
+function recreateQueues(tree: QueueTree, paths: readonly string[]): void {
+  for (const path of paths) if (!tree.queues.has(path) && typeof tree.draft(path) !== "string") tree.create(path);
+  const order = new Map(paths.map((path, index) => [path, index]));
+  const firstMade = (state: QueueState): number =>
+    Math.min(order.get(state.queue.path) ?? paths.length, ...state.children.map(firstMade));
+  const rank = (state: QueueState): number => (state.queue.rules.createdBy ? firstMade(state) : -1);
+  for (const { children, queue } of tree.queues.values()) {
+    if (queue.rules.autoCreation) children.sort((a, b) => rank(a) - rank(b));
+  }
+  if (paths.length > 0) tree.entitleBelow(tree.root);
+}
+
+function restoreApp(
+  { tree, ledger, admission, preemptor }: Parts,
+  app: App,
+  saved: v.InferOutput<typeof SavedApp>,
+  hosts: ReadonlyMap<string, number>,
+): void {
+  admission.setPhase(app, saved.phase);
+  ledger.countAsAsking(app, saved.countsAsAsking);
+  saved.asks.slice(0, app.asks.length).forEach(({ reservations, ...counts }, index) => {
+    const ask = app.asks[index]!;
+    for (const { host, rank, markedMs } of reservations) {
+      const node = tree.context.nodes[hosts.get(host) ?? -1];
+      if (!node || ledger.reservations[node.index] || !app.job.mayUse(node.group)) continue;
+      const { name, lends } = tree.partitionOf(node);
+      const isAllowed = name === ask.stage.partition || (lends && ask.stage.partition === "");
+      if (!isAllowed || !tree.calculator.fits(ask.stage.size, node.total)) continue;
+      const reservation = { ask, node, rank };
+      ledger.reserve(reservation, -1);
+      if (markedMs !== undefined) preemptor?.marks.set(reservation, markedMs);
+    }
+    Object.assign(ask, counts);
+  });
+  const byId = new Map(saved.containers.map((container) => [container.id, container]));
+  for (const container of app.job.containers) {
+    const { rank, markedMs } = byId.get(container.id) ?? {};
+    if (rank !== undefined) preemptor?.ranks.set(container, rank);
+    if (markedMs !== undefined) preemptor?.marks.set(container, markedMs);
+  }
+}
+
+function basisOf({ queue: { rules }, lanes, reach, applications, lanes: [home] }: QueueState): string {
+  return JSON.stringify([
+    [reach.length, applications, home!.used, rules.minimumUserPercent.value, rules.userLimitFactor.value],
+    [...rules.userWeights].map(([user, { value }]) => [user, value]),
+    lanes.map(({ partition, guaranteed, maximum, rules: own }) => [
+      partition.total,
+      guaranteed,
+      maximum,
+      own?.masterShare.value,
+    ]),
+  ]);
+}

@@ -1,0 +1,78 @@
+import { formatExpression } from "../../labels/expression.js";
+import { noResources, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
+import { roundAmount } from "../allocation.js";
+import type { QueueShare } from "../scheduler.js";
+import type { Admission } from "./admission.js";
+import { maxApplications } from "./application-limits.js";
+import type { QueueTree } from "./queue-tree.js";
+import type { App, Lane, QueueState } from "./state.js";
+
+const DEFAULT_MASTER: Size = { memoryMb: 1536, vcores: 1 };
+
+export function listShares(tree: QueueTree, admission: Admission, apps: Iterable<App>): QueueShare[] {
+  const { resourceNames, labelling } = tree.context.cluster;
+  const size = (amounts: Resources): Size => toSize(amounts, resourceNames);
+  const holdings = sumHoldings(tree, apps);
+  const rows: QueueShare[] = [];
+  const visit = ({ queue, lanes, children }: QueueState): void => {
+    for (const lane of lanes.slice(0, tree.realPartitions.length)) {
+      const label = labelling.kind === "mapr" && queue.label ? formatExpression(queue.label.value) : "";
+      rows.push({
+        path: queue.path,
+        partition: lane.partition.name || label,
+        guaranteed: size(lane.guaranteed),
+        maximum: size(lane.maximum),
+        used: size(holdings.get(lane) ?? noResources(resourceNames.length)),
+        ...(queue.isLeaf && {
+          userCeiling: size(userCeiling(tree, lane)),
+          runnableApplications: runnableApplications(tree, admission, lane),
+        }),
+      });
+    }
+    children.forEach(visit);
+  };
+  visit(tree.root);
+  return rows;
+}
+
+/** Running containers only. The default calculator counts each as one core, whatever it asked for. */
+function sumHoldings(tree: QueueTree, apps: Iterable<App>): Map<Lane, number[]> {
+  const holdings = new Map<Lane, number[]>();
+  for (const { job, leaf } of apps) {
+    for (const { node, size } of job.containers) {
+      for (let lane = leaf.lanes[tree.partitionOf(node).index]; lane; lane = lane.parent) {
+        const held = holdings.get(lane) ?? noResources(size.length);
+        size.forEach((amount, index) => (held[index]! += index === 1 && tree.calculator.width === 1 ? 1 : amount));
+        holdings.set(lane, held);
+      }
+    }
+  }
+  return holdings;
+}
+
+/** A user who is at this limit may still start one more container. */
+function userCeiling({ calculator }: QueueTree, { owner, guaranteed, maximum, isAccessible }: Lane): Resources {
+  const factor = owner.queue.rules.userLimitFactor.value;
+  return maximum.map((most, index) => {
+    if (!isAccessible) return 0;
+    if (factor === -1 || calculator.isNone(guaranteed) || index >= calculator.width) return most;
+    const basis = Math.max(guaranteed[index]!, calculator.step[index]!);
+    return Math.min(most, calculator.stepUp(Math.trunc(basis * factor), index));
+  });
+}
+
+function runnableApplications(tree: QueueTree, admission: Admission, lane: Lane): number {
+  const { calculator, context, scheduling } = tree;
+  const { owner } = lane;
+  const asked = toResources(DEFAULT_MASTER, context.cluster.resourceNames);
+  const master = calculator.map((at) => roundAmount(asked[at]!, calculator.step[at]!, calculator.step[at]!, Infinity));
+  if (!lane.isAccessible || !calculator.fits(master, lane.maximum)) return 0;
+  const limit = admission.masterLimit(lane);
+  const byShare = Math.min(...master.map((amount, at) => (amount > 0 ? Math.floor(limit[at]! / amount) : Infinity)));
+  let count = Math.min(Math.max(1, byShare), scheduling.maxApplications.value);
+  if (owner.queue.rules.createdBy !== "managed") count = Math.min(count, maxApplications(tree, owner).limit);
+  for (let queue: QueueState | undefined = owner; queue; queue = queue.parent) {
+    count = Math.min(count, queue.queue.rules.maxParallelApplications.value);
+  }
+  return Math.max(0, count);
+}

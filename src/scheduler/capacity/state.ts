@@ -1,0 +1,210 @@
+import { type CapacityQueue, mayAccess, type PartitionRules } from "../../model/capacity.js";
+import type { Resources } from "../../model/resources.js";
+import type { Job, NodeState, Stage } from "../state.js";
+import type { Calculator } from "./calculator.js";
+import { OrderedList } from "./ordered-list.js";
+import { Waitlist } from "./waitlist.js";
+
+// What the Capacity Scheduler keeps about queues, users and applications.
+
+export interface PartitionState {
+  /** The default partition is 0. */
+  readonly index: number;
+  readonly name: string;
+  /** Whether unlabelled requests may borrow its idle nodes. */
+  readonly lends: boolean;
+  readonly total: Resources;
+}
+
+export class QueueState {
+  readonly queue: CapacityQueue;
+  readonly parent: QueueState | undefined;
+  readonly depth: number;
+  readonly children: QueueState[] = [];
+  /** By partition. */
+  readonly lanes: readonly Lane[];
+  readonly order: (a: App, b: App) => number;
+  /** Applications at or below it, and those of them that `max-parallel-apps` lets run. */
+  applications = 0;
+  runnable = 0;
+
+  // The rest is used only in a leaf.
+  readonly users = new Map<string, User>();
+  readonly active: OrderedList<App>;
+  /** Held back by a limit on ApplicationMasters. */
+  readonly pending = new Waitlist<App>(byPriority, (app) => `${app.masterKind} ${app.user.name}`);
+  /** How many of those there are of each `masterKind`. */
+  readonly pendingKinds = new Map<string, number>();
+  /** How far it could grow when it was last offered a node. Its ApplicationMasters get their share of this. */
+  readonly reach: number[];
+  /** Rises whenever the user limit must be worked out again. */
+  usersVersion = 0;
+  askingUsers = 0;
+  askingWeight = 0;
+  totalWeight = 0;
+  /** Users whose applications are all pending: now, and when the user limit was last worked out. */
+  pendingUsers = 0;
+  pendingUsersSeen = 0;
+
+  constructor(
+    queue: CapacityQueue,
+    parent: QueueState | undefined,
+    partitions: readonly PartitionState[],
+    calculator: Calculator,
+  ) {
+    this.queue = queue;
+    this.parent = parent;
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.order = queue.rules.ordering.value === "fair" ? byHoldings : byPriority;
+    this.active = new OrderedList(this.order);
+    this.reach = calculator.zeros();
+    this.lanes = partitions.map((partition) => new Lane(this, partition, calculator));
+  }
+}
+
+/** One queue in one partition. */
+export class Lane {
+  readonly owner: QueueState;
+  readonly partition: PartitionState;
+  readonly parent: Lane | undefined;
+  readonly rules: PartitionRules | undefined;
+  readonly isAccessible: boolean;
+
+  /** These two hold every resource, whether or not the calculator counts it. */
+  guaranteed: Resources;
+  maximum: Resources;
+  /** The same as fractions of the partition. */
+  guaranteedFraction = 0;
+  maximumFraction = 0;
+  /** The guarantee, but at least one container. */
+  basis: Resources;
+
+  /** Reservations count as used. */
+  readonly used: number[];
+  readonly reserved: number[];
+  /** How many containers are asked for at or below it. */
+  asks = 0;
+
+  // Its place among its siblings: see `byNeed`.
+  tier = 0;
+  priority = 0;
+  usage = 0;
+  tieRank = 0;
+  /** The children that ask for this partition, and those that would borrow it. */
+  readonly asking = new OrderedList<Lane>(byNeed);
+  readonly borrowing = new OrderedList<Lane>(byNeed);
+
+  // The rest is used only in a leaf.
+  /** The active applications that ask for this partition. */
+  readonly apps: OrderedList<App>;
+  readonly mastersUsed: number[];
+  /** What the last attempt to activate applications was held to. */
+  masterLimit: Resources;
+  userMasterLimit: Resources | undefined;
+  /** The sum of each user's share of the partition, kept as Hadoop keeps it: a running `float`. */
+  usageRatio = 0;
+  readonly usedByAskingUsers: number[];
+  /** For its own requests and for borrowing ones, each with the `usersVersion` that it holds for. */
+  readonly userLimits: readonly [CachedLimit, CachedLimit];
+
+  constructor(owner: QueueState, partition: PartitionState, calculator: Calculator) {
+    const { rules } = owner.queue;
+    this.owner = owner;
+    this.partition = partition;
+    this.parent = owner.parent?.lanes[partition.index];
+    this.rules = rules.partitions.get(partition.name);
+    this.isAccessible = mayAccess(rules, partition.name);
+    this.guaranteed = this.maximum = this.basis = this.masterLimit = calculator.none;
+    this.userMasterLimit = undefined;
+    this.used = calculator.zeros();
+    this.reserved = calculator.zeros();
+    this.apps = new OrderedList(owner.order);
+    this.mastersUsed = calculator.zeros();
+    this.usedByAskingUsers = calculator.zeros();
+    this.userLimits = [
+      { version: -1, amounts: calculator.zeros() },
+      { version: -1, amounts: calculator.zeros() },
+    ];
+  }
+}
+
+export interface CachedLimit {
+  version: number;
+  readonly amounts: number[];
+}
+
+/** One user in one leaf queue. */
+export interface User {
+  readonly name: string;
+  readonly weight: number;
+  /** By partition, like the next two. */
+  readonly used: readonly number[][];
+  readonly mastersUsed: readonly number[][];
+  readonly usageRatios: number[];
+  applications: number;
+  pendingApps: number;
+  activeApps: number;
+  askingApps: number;
+}
+
+export interface App {
+  readonly job: Job;
+  readonly leaf: QueueState;
+  readonly user: User;
+  readonly priority: number;
+  /** In the order that they are served. */
+  readonly asks: Ask[];
+  /** `parked` by `max-parallel-apps`; `pending` on a limit on ApplicationMasters; `arriving` from another scheduler. */
+  phase: "arriving" | "parked" | "pending" | "active";
+  readonly masterLane: Lane;
+  readonly masterSize: Resources;
+  /** The partition and size of its ApplicationMaster, as a key. */
+  readonly masterKind: string;
+  /** Containers asked for, by partition. */
+  readonly asked: number[];
+  readonly reserved: readonly number[][];
+  /** Whether it makes its user count in the user limit. */
+  countsAsAsking: boolean;
+  /** What the `fair` ordering goes by. */
+  holdings: number;
+}
+
+/** The requests of one stage. */
+export interface Ask {
+  readonly app: App;
+  readonly stage: Stage;
+  /** The lane asked for; set when the stage first has a demand. */
+  lane: Lane;
+  /** Oldest first. */
+  readonly reservations: Reservation[];
+  /** The heartbeat at which its reservations last changed: its time, and the node's place in that round. */
+  reservedAtMs: number;
+  reservedAtNode: number;
+  /** Offers passed over since it last got a node in the default partition. */
+  missedOffers: number;
+  /** Offers since it last got a node near its data. */
+  distantOffers: number;
+}
+
+/** A node that is held for a container which does not fit on it yet. */
+export interface Reservation {
+  readonly ask: Ask;
+  readonly node: NodeState;
+  /** Its place among the containers, in order of being granted. */
+  readonly rank: number;
+}
+
+export function byPriority(a: App, b: App): number {
+  return b.priority - a.priority || a.job.sequence - b.job.sequence;
+}
+
+function byHoldings(a: App, b: App): number {
+  return a.holdings - b.holdings || a.job.sequence - b.job.sequence;
+}
+
+/** Queues below their guarantee come first; then those of higher priority; then the least used. */
+function byNeed(a: Lane, b: Lane): number {
+  if (a.tier !== b.tier) return a.tier - b.tier;
+  if (a.priority !== b.priority && a.usage < 1 === b.usage < 1) return b.priority - a.priority;
+  return a.usage - b.usage || a.tieRank - b.tieRank;
+}

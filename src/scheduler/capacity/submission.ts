@@ -1,0 +1,183 @@
+import { nearest } from "../../base/nearest.js";
+import { admits } from "../../model/acl.js";
+import { CAPACITY_PREFIX, type CapacityQueue, fractionOf, mayAccess } from "../../model/capacity.js";
+import { parentPath } from "../../model/capacity-directory.js";
+import { groupsOf } from "../../model/cluster.js";
+import type { JobSpec, StageSpec } from "../../model/job.js";
+import { NO_PARTITION } from "../../model/node.js";
+import type { Refusal } from "../../model/refusal.js";
+import { toResources } from "../../model/resources.js";
+import { effectiveMaximum, refuseAboveMaximum, roundAmount } from "../allocation.js";
+import { type Grant, isRefusal } from "../scheduler.js";
+import { refuseCount } from "./application-limits.js";
+import { applyMappings, DEFAULT_QUEUE } from "./mapping.js";
+import type { QueueTree } from "./queue-tree.js";
+
+// The checks that a job and its requests must pass. None of them changes the tree.
+
+export function place(tree: QueueTree, spec: JobSpec, trace?: (step: string) => void): CapacityQueue | Refusal {
+  const { scheduling, directory, context } = tree;
+  const mapped = applyMappings(scheduling, directory, spec, groupsOf(context.cluster, spec.user), trace);
+  if (typeof mapped === "object") return mapped;
+  const name = mapped ?? spec.queue ?? DEFAULT_QUEUE;
+  if (mapped === undefined)
+    trace?.(`the job goes to the queue that it ${spec.queue ? "names" : "has by default"}, "${name}"`);
+  const queue = directory.get(name) ?? creatable(tree, name);
+  if (isRefusal(queue)) return queue;
+  if (!queue.isLeaf) return { kind: "unknown-queue", queue: name, because: `${queue.path} is a parent queue` };
+  if (queue.rules.createdBy === "managed" && mapped === undefined) {
+    const because = `only a mapping may place a job in ${queue.path}`;
+    return {
+      kind: "placement",
+      because,
+      setting: scheduling.mappings[0]?.origin ?? { property: `${CAPACITY_PREFIX}queue-mappings` },
+    };
+  }
+  const { maxApplications: most } = scheduling;
+  const count = tree.root.applications;
+  const overall: Refusal = { kind: "running-apps-limit", count, limit: most.value, setting: most };
+  return (
+    refusePriority(tree, queue, spec.user, priorityIn(tree, queue, spec.user, spec.priority)) ??
+    refuseAccess(tree, queue, spec.user) ??
+    (count >= most.value ? overall : undefined) ??
+    refuseEntry(tree, queue, spec.user) ??
+    queue
+  );
+}
+
+/** What both a new job and a moved one must pass. */
+export function refuseEntry(tree: QueueTree, queue: CapacityQueue, user: string): Refusal | undefined {
+  if (queue.state.value === "STOPPED") return { kind: "queue-stopped", queue: queue.path, setting: queue.state };
+  const leaf = tree.queues.get(queue.path);
+  return leaf && refuseCount(tree, leaf, user);
+}
+
+export function refuseAccess(tree: QueueTree, queue: CapacityQueue, user: string): Refusal | undefined {
+  const { cluster } = tree.context;
+  if (!cluster.aclsEnabled.value) return undefined;
+  const groups = groupsOf(cluster, user);
+  const lineage = [queue];
+  for (let path = parentPath(queue.path); path !== ""; path = parentPath(path)) {
+    const ancestor = tree.draft(path, false);
+    if (typeof ancestor !== "string") lineage.push(ancestor);
+  }
+  const acls = lineage.flatMap(({ submitAcl, adminAcl }) => [submitAcl, adminAcl]);
+  if (acls.some(({ value }) => admits(value, user, groups))) return undefined;
+  return {
+    kind: "acl",
+    queue: queue.path,
+    user,
+    setting: queue.submitAcl,
+    alsoSetBy: acls.slice(1).filter(({ span }) => span),
+  };
+}
+
+/** The priority that a job really gets. */
+export function priorityIn(tree: QueueTree, { rules }: CapacityQueue, user: string, asked: number | undefined): number {
+  const { cluster } = tree.context;
+  const acls = cluster.aclsEnabled.value ? rules.priorityAcls.value : [];
+  const byAcl = acls.findLast(({ acl }) => admits(acl, user, groupsOf(cluster, user)))?.fallback;
+  return Math.min(asked ?? byAcl ?? rules.defaultApplicationPriority.value, tree.scheduling.maxPriority.value);
+}
+
+export function refusePriority(
+  tree: QueueTree,
+  queue: CapacityQueue,
+  user: string,
+  priority: number,
+): Refusal | undefined {
+  const { cluster } = tree.context;
+  const { priorityAcls } = queue.rules;
+  if (!cluster.aclsEnabled.value || priorityAcls.value.length === 0) return undefined;
+  const own = priorityAcls.value.filter(({ acl }) => admits(acl, user, groupsOf(cluster, user)));
+  if (own.some(({ maximum }) => priority <= maximum)) return undefined;
+  const allowed = own.length > 0 ? `may ask for at most ${own.at(-1)!.maximum}` : "is in none of its entries";
+  const arithmetic = [`the job has priority ${priority}, and by the priority ACL ${user} ${allowed}`];
+  return { kind: "acl", queue: queue.path, user, setting: priorityAcls, arithmetic };
+}
+
+/** The queue that would be made for a name that none has. */
+function creatable(tree: QueueTree, name: string): CapacityQueue | Refusal {
+  const { directory, queues } = tree;
+  const refuse = (because: string | undefined, setting?: Refusal["setting"]): Refusal => ({
+    kind: "unknown-queue",
+    queue: name,
+    because,
+    setting,
+  });
+  if (directory.namesakes(name).length > 0) return refuse(directory.whyMissing(name));
+  const path = name.includes(".") && !name.split(".").includes("") ? directory.fullPath(name) : undefined;
+  let above = path ?? "";
+  while (above !== "" && !queues.has(above)) above = parentPath(above);
+  const parent = queues.get(above);
+  const creation = parent?.queue.rules.autoCreation;
+  if (path === undefined || above === path || !creation) {
+    const leaves = [...queues.values()].filter(({ queue }) => queue.isLeaf);
+    const likely =
+      above === path
+        ? path
+        : nearest(
+            name,
+            leaves.flatMap(({ queue }) => [queue.name, queue.path]),
+          );
+    return refuse(likely && `did you mean "${likely}"?`);
+  }
+  let declared = parent;
+  while (declared.queue.rules.createdBy) declared = declared.parent!;
+  const { maxDepth } = declared.queue.rules.autoCreation!;
+  if (creation.kind === "flexible" && path.split(".").length - declared.queue.path.split(".").length > maxDepth.value) {
+    return refuse(`it is more than ${maxDepth.value} levels below ${declared.queue.path}`, maxDepth);
+  }
+  if (parent.children.length >= creation.maxQueues.value) {
+    return refuse(`${above} already has ${parent.children.length} children`, creation.maxQueues);
+  }
+  const usesWeights = parent.children.some(({ queue }) =>
+    [...queue.rules.partitions.values()].some(({ capacity }) => capacity.value.kind === "weight"),
+  );
+  if (creation.kind === "flexible" && tree.scheduling.legacyMode.value && parent.children.length > 0 && !usesWeights) {
+    return refuse(`${above} creates queues only if its children have weights`, creation.enabled);
+  }
+  const queue = tree.draft(path);
+  if (typeof queue === "string") return refuse(queue, creation.enabled);
+  const home = parent.lanes[0]!;
+  const wanted = Math.fround(fractionOf(queue.rules.partitions.get("")!.capacity.value, 0) * home.guaranteedFraction);
+  const given = parent.children.reduce((sum, { lanes }) => Math.fround(sum + lanes[0]!.guaranteedFraction), 0);
+  const isFull = creation.kind === "managed" && Math.fround(wanted + given) > home.guaranteedFraction;
+  return isFull && creation.failsBeyondCapacity.value
+    ? refuse(`all the capacity of ${above} is given out`, creation.failsBeyondCapacity)
+    : queue;
+}
+
+export function grant(tree: QueueTree, queue: CapacityQueue, stage: StageSpec): Grant | Refusal {
+  const { context, calculator } = tree;
+  const { rules, path } = queue;
+  const isLabelled = context.cluster.labelling.kind === "partitions";
+  const label = stage.partition ?? rules.defaultPartition;
+  const partition = label?.value.trim() ?? NO_PARTITION;
+  const barred = (because: string): Refusal => ({
+    kind: "partition-access",
+    queue: path,
+    partition,
+    because,
+    setting: label,
+  });
+  if (!isLabelled && stage.partition && partition !== NO_PARTITION) {
+    return { ...barred("node labels are not enabled"), setting: { property: "yarn.node-labels.enabled" } };
+  }
+  const configured = {
+    maximum: rules.maximumAllocation.map(({ value }) => value),
+    maximumSettings: rules.maximumAllocation,
+  };
+  const maximum = effectiveMaximum(context, configured.maximum);
+  const tooLarge = refuseAboveMaximum(context, stage, maximum, configured);
+  if (tooLarge) return tooLarge;
+  if (partition.includes("&&")) return barred("a request may name only one partition");
+  if (!mayAccess(rules, partition))
+    return { kind: "partition-access", queue: path, partition, setting: rules.accessiblePartitions };
+  if (!tree.hasPartition(partition)) return barred("the cluster has no such partition");
+  const size = toResources(stage.size, context.cluster.resourceNames).map((asked, index) => {
+    const step = calculator.step[index];
+    return step === undefined ? 0 : roundAmount(asked, step, step, maximum[index]!);
+  });
+  return { size, partition };
+}

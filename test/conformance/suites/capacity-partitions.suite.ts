@@ -1,0 +1,11 @@
+import { capacityScenario } from "../capacity/scenario.js";
+import type { Suite } from "../suite.js";
+
+const suite: Suite = {
+  name: "capacity-partitions",
+  timeTarget: 0.95,
+  recorded: 30,
+  generate: (random) => capacityScenario(random, { partitions: true, preemption: false }),
+};
+
+export default suite;

@@ -1,0 +1,11 @@
+import { capacityScenario } from "../capacity/scenario.js";
+import type { Suite } from "../suite.js";
+
+const suite: Suite = {
+  name: "capacity-preemption",
+  timeTarget: 0.85,
+  recorded: 30,
+  generate: (random) => capacityScenario(random, { partitions: random.chance(0.4), preemption: true }),
+};
+
+export default suite;
