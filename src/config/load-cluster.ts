@@ -60,6 +60,8 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
   const sources: SourceSet = new SourceSet(files, report);
   const file = readClusterFile(sources, report);
   const { engine, site, jobSite } = readSiteFiles({ sources, report, assume }, file?.value.engine, options.adjustSite);
+  // What an unreadable file seems to leave open, it may well settle.
+  const isSiteReadable = ![...findings.values()].some(({ fatal }) => fatal);
   const context: ReadContext = { engine, sources, site, report, assume, notModelled };
   const onFile = withListedNodes(readInventory(context, file), options.listedNodes, context);
   const inventory = options.adjustInventory?.(onFile) ?? onFile;
@@ -74,7 +76,7 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
     scheduling,
     groups: file?.value.groups ?? new Map(),
     ...access,
-    assumptions: [...assumptions],
+    assumptions: isSiteReadable ? [...assumptions] : [],
     unmodelled: [...unmodelled.values()],
   };
   return { cluster, findings: [...findings.values()], sources: sources.sources, site, jobSite, files };

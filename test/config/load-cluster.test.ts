@@ -123,6 +123,10 @@ describe("an unrendered template", () => {
   });
 });
 
+test("nothing is said to be unset in a file that cannot be read", () => {
+  expect(said({ "yarn-site.xml": "<configuration>" })).toBe("");
+});
+
 test("the environment's fallback is stated as an assumption", () => {
   expect(said(yarn({ "yarn.scheduler.maximum-allocation-mb": "${env.MB:-4096}" }))).toContain("$MB is unset");
 });

@@ -142,7 +142,7 @@ export class Properties {
       fatal(
         "invalid-value",
         setting.span,
-        `${key} is "${setting.value}", which is not ${what}`,
+        `${key} is "${setting.value.slice(0, 200)}", which is not ${what}`,
         /[^ -~\n]/.test(setting.value)
           ? "retype it: it holds a character outside plain ASCII, which may be invisible"
           : `write ${what}, without a unit`,

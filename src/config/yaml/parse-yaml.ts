@@ -1,5 +1,5 @@
 import { isAlias, isMap, isScalar, type ParsedNode, parseDocument, type YAMLError, type YAMLMap } from "yaml";
-import { fatal, type Report } from "../../base/finding.js";
+import { fatal, type Finding, type Report } from "../../base/finding.js";
 import type { Source, Span } from "../../base/source.js";
 
 export type Path = readonly (string | number)[];
@@ -25,16 +25,25 @@ interface Item {
 const MAX_DEPTH = 32;
 
 const MAX_ALIASED_VALUES = 2_000_000;
+const TOO_DEEP = ["the file is nested too deeply", "check that it is the right file"] as const;
 const QUOTE_HELP = "put double quotes around a value that starts with ! * & or ', and around a range inside [ ] or { }";
 
 /** `undefined` after reporting why the file is not YAML. */
 export function parseYaml(source: Source, report: Report): YamlTree | undefined {
-  // The library's own check for repeated keys takes quadratic time.
-  const document = parseDocument(source.text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  const tooDeep = findRunawayNesting(source.text);
+  if (tooDeep !== undefined) {
+    report(fatal("limit-exceeded", source.spanAt(tooDeep), ...TOO_DEEP));
+    return undefined;
+  }
+  // The library does not take a lone carriage return for a line ending.
+  const text = source.text.replace(/\r(?!\n)/g, "\n");
+  // Its own check for repeated keys takes quadratic time.
+  const document = parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   // What follows a syntax error is mostly its echo.
   const [error] = document.errors;
   if (error) {
-    report(fatal("malformed-yaml", source.spanAt(error.pos[0]), ...explain(error)));
+    const span = source.spanAt(error.pos[0]);
+    report(pastingMistake(source, span) ?? fatal("malformed-yaml", span, ...explain(error)));
     return undefined;
   }
   const builder = new TreeBuilder(source, report);
@@ -63,10 +72,36 @@ export function parseYaml(source: Source, report: Report): YamlTree | undefined 
   };
 }
 
+/** The library spends seconds on a flood of brackets. This count takes in those in quotes, so its bound is generous. */
+function findRunawayNesting(text: string): number | undefined {
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(/[[\]{}]|(?:[-?] ){100}/g)) {
+    depth = token === "]" || token === "}" ? Math.max(0, depth - 1) : depth + Math.ceil(token.length / 2);
+    if (depth > 100 * MAX_DEPTH) return index;
+  }
+  return undefined;
+}
+
+/** What comes along when YAML is copied from a web page, and that the parser describes by its effect. */
+function pastingMistake(source: Source, { line }: Span): Finding | undefined {
+  const fence = source.text.search(/^```/m);
+  if (fence >= 0)
+    return fatal("malformed-yaml", source.spanAt(fence, 3), "this is a Markdown fence", "remove the line");
+  const start = source.offsetOf({ line, column: 1 });
+  const space = source.text.slice(start, source.offsetOf({ line: line + 2, column: 1 })).indexOf("\u00a0");
+  if (space < 0) return undefined;
+  return fatal(
+    "malformed-yaml",
+    source.spanAt(start + space),
+    "this is a no-break space",
+    "retype it as a plain space",
+  );
+}
+
 function explain({ code, message }: YAMLError): [message: string, help: string] {
   if (code === "TAB_AS_INDENT") return ["a tab indents this line", "indent with spaces"];
   if (code === "MULTIPLE_DOCS") return ["a second YAML document starts here", 'remove the "---" and join the two'];
-  if (code === "RESOURCE_EXHAUSTION") return ["the file is nested too deeply", "check that it is the right file"];
+  if (code === "RESOURCE_EXHAUSTION") return [...TOO_DEEP];
   return [`this is not YAML: ${message}`, `check the indentation; ${QUOTE_HELP}`];
 }
 
@@ -92,7 +127,7 @@ class TreeBuilder {
   build(node: ParsedNode | null, depth: number): Item {
     if (!node) return { value: undefined, node, weight: 1 };
     if (isAlias(node)) return this.follow(node.source, node);
-    if (depth > MAX_DEPTH) return this.fail(node, "the file is nested too deeply", "check that it is the right file");
+    if (depth > MAX_DEPTH) return this.fail(node, ...TOO_DEEP, "limit-exceeded");
     // `label: !slow` would otherwise be read as a tag on nothing.
     if (node.tag && !node.tag.startsWith("tag:yaml.org")) {
       return this.fail(node, `YAML takes "${node.tag}" for a tag, and not for text`, "put the value in double quotes");

@@ -31,12 +31,15 @@ export function nameUnmodelledKeys(
   { site, notModelled }: Pick<ReadContext, "site" | "notModelled">,
   scheduler: YarnScheduler,
 ): void {
-  const areMonitorsOn = site.peek(`${RM}.scheduler.monitor.enable`)?.trim().toLowerCase() === "true";
+  const isOn = (key: string): boolean => site.peek(key)?.trim().toLowerCase() === "true";
   const bears = (key: string, value: string): boolean => {
     const inert = INERT_VALUES.get(key);
     if (inert !== undefined) return value.trim().toLowerCase() !== inert.toLowerCase();
     if (key.startsWith(`${RM}.monitor.capacity.`) || key.startsWith(`${RM}.scheduler.monitor.`)) {
-      return scheduler === "capacity" && areMonitorsOn;
+      return scheduler === "capacity" && isOn(`${RM}.scheduler.monitor.enable`);
+    }
+    if (/^yarn\.scheduler\.fair\.(?:continuous-scheduling-sleep|locality-delay-\w+)-ms$/.test(key)) {
+      return scheduler === "fair" && isOn("yarn.scheduler.fair.continuous-scheduling-enabled");
     }
     if (key.startsWith("yarn.scheduler.capacity.")) return scheduler === "capacity";
     if (

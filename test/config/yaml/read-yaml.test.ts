@@ -49,6 +49,8 @@ test.each([
   ["jobs:\n- name: a\n  label: !slow", "for a tag"],
   ["jobs:\n- name: a\n  label: *any", "is an alias"],
   ["jobs:\n- name: {{ job }}", "not yet rendered"],
+  ["```yaml\njobs: []\n```", "Markdown fence"],
+  ["version:\u00a01\njobs: []", "no-break space"],
   ["jobs: &a [*a]", "is an alias"],
   [`jobs: ${"[".repeat(50)}${"]".repeat(50)}`, "nested too deeply"],
   [`jobs: ${"[".repeat(10_000)}${"]".repeat(10_000)}`, "nested too deeply"],
@@ -66,6 +68,11 @@ test("anchors and merges work, the job's own field winning", () => {
     "jobs:\n- &a { name: a, user: u, queue: q }\n- { name: b, <<: *a, queue: r }",
   );
   expect([findings, jobs[1]]).toMatchObject([[], { name: "b", user: "u", queue: "r" }]);
+});
+
+test.each(["\r\n", "\r"])("lines may end in %j", (ending) => {
+  const { jobs } = loadWorkload(["jobs:", "- name: a", "  user: u", ""].join(ending));
+  expect(jobs).toMatchObject([{ name: "a", user: "u", span: { line: 2, column: 9 } }]);
 });
 
 test("an alias bomb is refused", () => {
