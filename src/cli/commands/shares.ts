@@ -7,6 +7,7 @@ import { withTraceOptions } from "../trace-options.js";
 interface SharesOptions extends TraceOptions {
   readonly config?: string;
   readonly until?: number;
+  readonly compareLabels?: boolean;
   readonly format: string;
 }
 
@@ -17,9 +18,15 @@ export const shares: CommandDefinition = (program, io) => {
     .argument("[workload]", "play this workload first, up to --until")
     .addOption(configOption())
     .addOption(untilOption())
+    .option("--compare-labels", "set MapR's shares per label beside those of the whole cluster")
     .addOption(formatOption())
     .action((path: string | undefined, options: SharesOptions) => showShares(io, path, options));
-  withExamples(withTraceOptions(command), "lbs shares", "lbs shares workload.yaml --until 2m");
+  withExamples(
+    withTraceOptions(command),
+    "lbs shares",
+    "lbs shares workload.yaml --until 2m",
+    "lbs shares --compare-labels",
+  );
 };
 
 async function showShares(io: Io, path: string | undefined, options: SharesOptions): Promise<void> {
@@ -38,11 +45,19 @@ async function showShares(io: Io, path: string | undefined, options: SharesOptio
   ]);
   const loaded = openCluster(io, options);
   const opened = path === undefined ? undefined : await openWorkload(io, path, loaded, options);
-  const queues = queueShares(loaded, opened?.workload, {
-    untilMs: options.until ?? 0,
-    replacements: opened?.replacements,
-  });
-  if (options.format === "json") return printJson(io, { queues, ...caveatFields(loaded.cluster, opened?.assumptions) });
+  const moment = { untilMs: options.until ?? 0, replacements: opened?.replacements };
+  const caveats = caveatFields(loaded.cluster, opened?.assumptions);
+  if (options.compareLabels) {
+    const [{ compareShares }, { renderComparedShares }] = await Promise.all([
+      import("../../analysis/compare-shares.js"),
+      import("../../report/compared-shares.js"),
+    ]);
+    const comparison = compareShares(loaded, opened?.workload, moment);
+    if (options.format === "json") return printJson(io, { ...comparison, ...caveats });
+    return print(io, renderComparedShares(styleOf(io), comparison));
+  }
+  const queues = queueShares(loaded, opened?.workload, moment);
+  if (options.format === "json") return printJson(io, { queues, ...caveats });
   const groupWord = loaded.cluster.labelling.kind === "mapr" ? "label" : "partition";
   print(io, renderShares(styleOf(io), queues, { showUse: opened !== undefined, groupWord }));
 }

@@ -145,6 +145,8 @@ export class Elements {
     const { context } = this;
     const limit = parseResourceText(text.value, unnamed, context);
     if ("problem" in limit) return this.refuse(text, `and ${limit.problem}`, limit.help);
+    if (unnamed === Infinity && !limit.isFraction && text.value.includes("=") && !text.value.includes("vcores"))
+      this.warn(text, "which names no vcores, so Hadoop allows none", "add an amount of cores, as in vcores=64");
     if (/disk/i.test(text.value) && context.acceptsDisks && !context.resourceNames.includes(MILLI_DISKS))
       context.notModelled(text, "its disks are not counted, because no node declares any");
     return limit;

@@ -54,7 +54,8 @@ function parseNamed(
   missing: number,
   names: readonly string[],
 ): number[] | BadResourceText {
-  const amounts = names.map(() => missing);
+  // Hadoop means to leave unnamed cores unlimited, but its "unlimited" overflows to -1.
+  const amounts = names.map((_, index) => (index === VCORES && missing === Infinity ? 0 : missing));
   for (const part of splitAsJava(text, ",")) {
     const [name, value, ...extra] = splitAsJava(part, "=").map((side) => side.trim());
     if (name === undefined || value === undefined || extra.length > 0)

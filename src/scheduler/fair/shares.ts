@@ -1,17 +1,23 @@
+import type { FairQueue, FairRules } from "../../model/fair.js";
 import { MEMORY, noResources, type Resources } from "../../model/resources.js";
 import { type App, compareAges } from "./app.js";
 import { amountPerWeight, type Party, portion } from "./divide.js";
+import { POLICIES } from "./policies.js";
 import type { Pool } from "./pools.js";
 import { maximumOf, type QueueState } from "./queue-state.js";
 
+interface Claimant {
+  readonly rules: FairRules;
+  readonly maximum: Resources;
+}
+
 /** A queue's part in one pool. The claims on a pool form a tree: the queues, less those of other labels. */
-export interface Claim {
+export interface Claim extends Claimant {
   readonly state: QueueState;
   readonly parent: Claim | undefined;
   readonly children: Set<Claim>;
   /** The children with runnable applications. */
   readonly active: Set<Claim>;
-  readonly maximum: Resources;
   /** Its instantaneous fair share. */
   readonly share: number[];
   runnableApps: number;
@@ -22,8 +28,18 @@ export function claimOf(state: QueueState, pool: Pool): Claim {
   if (known) return known;
   const parent = state.parent && claimOf(state.parent, pool);
   const share = state.queue.isLeaf ? state.share : parent ? noResources(pool.total.length) : [...pool.total];
-  const maximum = maximumOf(state.queue.rules, pool.total);
-  const claim: Claim = { state, parent, children: new Set(), active: new Set(), maximum, share, runnableApps: 0 };
+  const { rules } = state.queue;
+  const maximum = maximumOf(rules, pool.total);
+  const claim: Claim = {
+    state,
+    rules,
+    parent,
+    children: new Set(),
+    active: new Set(),
+    maximum,
+    share,
+    runnableApps: 0,
+  };
   state.claims.set(pool, claim);
   parent?.children.add(claim);
   return claim;
@@ -39,18 +55,30 @@ export function steadyShares(root: QueueState): Map<Claim, Resources> {
   const settle = (claim: Claim, share: Resources): void => {
     shares.set(claim, share);
     const children = [...claim.children];
-    divideAmong(claim.state, children, share).forEach((part, index) => settle(children[index]!, part));
+    divideAmong(claim.rules, children, share).forEach((part, index) => settle(children[index]!, part));
   };
   for (const [pool, claim] of root.claims) settle(claim, pool.total);
   return shares;
 }
 
-function divideAmong({ policy }: QueueState, children: readonly Claim[], whole: Resources): number[][] {
+/** The same for queues at rest that all draw on one pool. */
+export function steadySharesOfCluster(root: FairQueue, total: Resources): Map<FairQueue, Resources> {
+  const shares = new Map<FairQueue, Resources>();
+  const settle = (queue: FairQueue, share: Resources): void => {
+    shares.set(queue, share);
+    const claimants = queue.children.map(({ rules }) => ({ rules, maximum: maximumOf(rules, total) }));
+    divideAmong(queue.rules, claimants, share).forEach((part, index) => settle(queue.children[index]!, part));
+  };
+  settle(root, total);
+  return shares;
+}
+
+function divideAmong({ policy }: FairRules, children: readonly Claimant[], whole: Resources): number[][] {
   const parts = children.map(() => whole.map(() => 0));
   whole.forEach((total, resource) => {
-    if (!policy.divides(resource) || children.length === 0) return;
-    const parties = children.map(({ state, maximum }): Party => {
-      return { weight: state.weight, minimum: state.minimum[resource]!, maximum: maximum[resource]!, count: 1 };
+    if (!POLICIES[policy.value].divides(resource) || children.length === 0) return;
+    const parties = children.map(({ rules: { weight, minResources }, maximum }): Party => {
+      return { weight: weight.value, minimum: minResources.value[resource]!, maximum: maximum[resource]!, count: 1 };
     });
     const rate = amountPerWeight(parties, total);
     parties.forEach((party, index) => (parts[index]![resource] = portion(party, rate)));
@@ -147,7 +175,7 @@ export class Shares {
     if (claim.parent && claim.runnableApps === 0) claim.share.fill(0);
     if (claim.state.queue.isLeaf) return this.divideAmongApps(claim.state);
     const active = [...claim.active];
-    divideAmong(claim.state, active, claim.share).forEach((part, index) => {
+    divideAmong(claim.rules, active, claim.share).forEach((part, index) => {
       const child = active[index]!;
       if (part.every((amount, resource) => amount === child.share[resource])) return;
       part.forEach((amount, resource) => (child.share[resource] = amount));
