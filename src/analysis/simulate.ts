@@ -54,6 +54,7 @@ function endingOf({ simulation, end }: Playback): Ending {
   return end === "time" ? "until" : end === "condition" ? "interrupted" : end;
 }
 
-function runsForever({ stages, master }: SimJob): boolean {
+function runsForever({ stages, master, spec }: SimJob): boolean {
+  if (spec.keepAlive) return true;
   return stages.some((stage) => stage !== master && stage.running > 0 && stage.spec.durationMs === Infinity);
 }

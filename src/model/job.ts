@@ -55,6 +55,8 @@ export interface JobSpec {
   readonly priority?: number;
   /** Counted from submission. */
   readonly deadlineMs?: number;
+  /** It stays after its last task, as a session or a service does, until it is killed. */
+  readonly keepAlive?: boolean;
   /** Under YARN, the ApplicationMaster is first. Stages without tasks are left out. */
   readonly stages: readonly StageSpec[];
   /** The fraction of maps that must end before reduces may start. */

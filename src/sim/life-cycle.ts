@@ -29,7 +29,8 @@ export function admit(engine: Engine, job: SimJob): void {
 /** A job acts on what has happened since its last heartbeat: it asks for what it lacks, or it ends. */
 export function heartbeatJob(engine: Engine, job: SimJob): void {
   if (!job.isLive || job.master?.running === 0) return;
-  if (job.stages.every((stage) => stage === job.master || stage.isComplete)) return finish(engine, job, "finished");
+  const isDone = job.stages.every((stage) => stage === job.master || stage.isComplete);
+  if (isDone && !job.spec.keepAlive) return finish(engine, job, "finished");
   for (const stage of job.stages) {
     if (stage === job.master) continue;
     const isDue = engine.nowMs >= job.acceptedMs + (stage.spec.afterMs ?? 0);

@@ -49,6 +49,7 @@ const jobSpec = v.object({
   label: v.optional(v.object({ ...originFields, value: expression })),
   priority: v.optional(v.number()),
   deadlineMs: v.optional(amount),
+  keepAlive: v.optional(v.boolean()),
   stages: list(stageSpec),
   slowStart: v.number(),
   conf: v.record(v.string(), v.string()),

@@ -23,3 +23,11 @@ test("a job asks for a kind of container only `after` its time", async () => {
   const atEnd = await json("simulate", "workload.yaml");
   expect(atEnd.jobs).toMatchObject([{ running: 3, reason: { kind: "cluster-full" } }, { running: 2 }]);
 });
+
+test("a job with `keepAlive` holds its ApplicationMaster for good, and that is no failure", async () => {
+  const idle = "version: 1\njobs: [{ name: session, keepAlive: true }, { name: brief }]\n";
+  const { lbs } = workspace({ files: { ...files, "workload.yaml": idle } });
+  const { code, stdout } = await lbs("simulate", "workload.yaml", "--format", "json");
+  expect(JSON.parse(stdout).jobs).toMatchObject([{ state: "running", running: 1 }, { state: "finished" }]);
+  expect(code).toBe(0);
+});

@@ -27,7 +27,7 @@ const DEFAULT_OF = new Map([
   ["label", "defaultQueueLabel"],
 ]);
 
-const ELEMENTS: Readonly<Record<Place, ReadonlySet<string>>> = {
+export const ELEMENTS: Readonly<Record<Place, ReadonlySet<string>>> = {
   allocations: new Set([
     ...DEFAULT_OF.values(),
     ...RESERVATION_ELEMENTS.filter((name) => name.startsWith("reservation-")),

@@ -94,6 +94,7 @@ function toRequest(
     label: fields.label === undefined ? undefined : setting("label", fields.label, spanOf("label")),
     priority: fields.priority,
     deadlineMs: fields.deadline,
+    keepAlive: fields.keepAlive,
     am: fields.am && toSize(fields.am),
     maps: fields.maps && toStage(fields.maps),
     reduces: fields.reduces && toStage(fields.reduces),

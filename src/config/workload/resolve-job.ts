@@ -32,6 +32,7 @@ export interface JobRequest {
   readonly label?: Setting<string>;
   readonly priority?: number;
   readonly deadlineMs?: number;
+  readonly keepAlive?: boolean;
   readonly am?: SizeRequest;
   /** Each takes a list where the containers are not all alike. */
   readonly maps?: StageRequest | readonly StageRequest[];
@@ -65,6 +66,7 @@ export function resolveJob(request: JobRequest, loaded: LoadedCluster, report: R
     label: label && resolveLabel(label, loaded, conf),
     priority: request.priority ?? conf.parsed("mapreduce.job.priority", parsePriority, PRIORITY_HELP),
     deadlineMs: request.deadlineMs,
+    keepAlive: request.keepAlive,
     stages: resolveStages(request, namesPartition ? request.label : undefined, conf, loaded),
     slowStart: Math.min(1, Math.max(0, slowStart ?? DEFAULT_SLOW_START)),
     conf: conf.toRecord(),

@@ -72,6 +72,7 @@ const jobSchema = fields({
   label: optional(anyText, "A MapR label expression, or an Apache partition."),
   priority: optional(priority, "A number, or VERY_LOW to VERY_HIGH."),
   deadline: optional(time, "When it should have finished, counted from its submission."),
+  keepAlive: optional(flag, "True keeps its ApplicationMaster running after its last task, until it is killed."),
   am: optional(fields(SIZE_FIELDS), "Its ApplicationMaster, under YARN; default 1536m and 1 vcore."),
   maps: optional(stageSchema, "Its map tasks; by default 1024m and 1 vcore each."),
   reduces: optional(stageSchema, "Its reduce tasks; by default 1024m and 1 vcore each."),
