@@ -26,3 +26,9 @@ export function labelledMrv1Cluster(site: Parameters<typeof properties>[0] = {})
     "node.labels": labels!,
   };
 }
+
+/** A `capacity-scheduler.xml` with these keys, each less its prefix `yarn.scheduler.capacity.`. */
+export function capacityQueues(keys: Parameters<typeof properties>[0]): ExampleFiles {
+  const entries = Object.entries(keys).map(([key, value]) => [`yarn.scheduler.capacity.${key}`, value] as const);
+  return { "capacity-scheduler.xml": properties(Object.fromEntries(entries)) };
+}

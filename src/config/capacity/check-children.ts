@@ -7,6 +7,8 @@ import type { QueueKeys } from "./keys.js";
 
 type Mode = "percentages" | "weights" | "absolute resources";
 
+const OLDER_ROOT =
+  "; older releases accept this, because there the root has none of a partition until it is given some";
 const TOLERANCE = Math.fround(0.0005);
 
 /** Checks that the capacities of a parent's children fit together, as Hadoop does in its legacy queue mode. */
@@ -120,7 +122,7 @@ function checkPercentSum(
     const help = capacities.some((capacity) => capacity?.value.kind === "vector")
       ? "a capacity vector counts only when yarn.scheduler.capacity.legacy-queue-mode.enabled is false"
       : `make them add up to 100 with keys such as ${partitionKey(children[0]!.path, partition, "capacity")}` +
-        (partition === "" ? "" : "; Hadoop 3.3 and earlier accept a sum of 0 in a partition");
+        (parent.path === "root" && !own.span && partition !== "" ? OLDER_ROOT : "");
     const origin = own.span && partition !== "" ? own : keys.raw("queues");
     keys.refuse("capacity-sum", origin, `${subject} add up to 0, not 100`, help);
   }

@@ -56,7 +56,7 @@ export function readOrdering(keys: QueueKeys, parent: Parent, isLeaf: boolean): 
     const remedy = `write ${choices.join(" or ")}`;
     const help =
       !isLeaf && LEAF_ORDERINGS.has(value)
-        ? `set it on the leaf queues instead, or ${remedy}; Hadoop 2.8 and earlier ignore it on a parent`
+        ? `set it on the leaf queues instead, or ${remedy}; older releases, such as 2.7, ignore it on a parent`
         : didYouMean(value, choices, remedy);
     const message = `"${value}" is not an ordering policy for the ${isLeaf ? "leaf" : "parent"} queue ${keys.path}`;
     keys.refuse("unknown-policy", text, message, help);
