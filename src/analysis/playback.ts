@@ -78,6 +78,7 @@ export class Playback {
   private killJob(event: WorkloadEvent, name: string): void {
     const { jobs } = this.simulation;
     const job = jobs.find(({ spec }) => spec.name === name);
+    if (job?.endMs !== undefined) return this.note(event, `${name} has already ended, so it is not killed`);
     if (job) return this.simulation.kill(job, "the workload kills it");
     const help = didYouMean(
       name,

@@ -138,7 +138,8 @@ export class HistoryRecorder implements Observer {
     this.queueTrack(container.stage.job, node.node.partition).used.add(change, nowMs);
   }
 
-  private queueTrack({ queuePath }: SimJob, partition: string): QueueTrack {
+  private queueTrack({ queuePath }: SimJob, ofNode: string): QueueTrack {
+    const partition = this.rowOf(ofNode);
     let tracks = this.queues.get(queuePath!);
     if (!tracks) this.queues.set(queuePath!, (tracks = new Map<string, QueueTrack>()));
     let track = tracks.get(partition);
@@ -188,15 +189,18 @@ export class HistoryRecorder implements Observer {
     this.staleSinceMs = undefined;
     const { scheduler, cluster } = this.simulation.engine;
     for (const share of scheduler.shares()) {
-      // Under MapR a queue has one row, whose `partition` is its label.
-      const track = this.queues
-        .get(share.path)
-        ?.get(cluster.labelling.kind === "partitions" ? share.partition : NO_PARTITION);
+      const track = this.queues.get(share.path)?.get(this.rowOf(share.partition));
       const [guaranteed, maximum] = [share.guaranteed, share.maximum].map((size) =>
         this.amountOf(toResources(size, cluster.resourceNames)),
       );
       track?.limits.push({ fromMs, guaranteed: guaranteed!, maximum: maximum! });
     }
+  }
+
+  /** Only the Capacity Scheduler divides a queue by partition. Under MapR a share's `partition` is the queue's label. */
+  private rowOf(partition: string): string {
+    const { labelling, scheduling } = this.simulation.cluster;
+    return labelling.kind === "partitions" && scheduling.kind === "capacity" ? partition : NO_PARTITION;
   }
 
   private amountOf(amounts: Resources): number {

@@ -145,7 +145,7 @@ export class JsonRecords implements TextConsumer {
     // With a record on each line, one that is cut short shows only when the next begins.
     const isCutShort = this.record?.span.line === this.line - 1 && this.tokensOnLine === 1 && this.lineOpensObject;
     const cause = fault
-      .replace(/ (at position|in state).*/s, "")
+      .replace(/ (at (chunk )?position|in state).*/s, "")
       .replace(/^Unexpected (?:[A-Z_]+ \((.*)\))?/s, "unexpected $1");
     const message = isCutShort
       ? "this record is cut short"
