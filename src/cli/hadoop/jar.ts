@@ -5,6 +5,7 @@ import { compareText, printable } from "../../base/text.js";
 import { formatDuration, plural } from "../../base/units.js";
 import { SourceSet } from "../../config/files.js";
 import { loadCluster } from "../../config/load-cluster.js";
+import { isUnmodelledJobKey } from "../../config/workload/unmodelled-job-keys.js";
 import { Properties } from "../../config/xml/properties.js";
 import { readProperties } from "../../config/xml/read-properties.js";
 import { CURLY_QUOTE } from "../../labels/label-name.js";
@@ -121,6 +122,9 @@ function submit(opened: Opened, shape: JobShape): number {
   const { io, cluster, world } = opened;
   const { simulation } = cluster;
   cluster.showCaveats();
+  for (const [key, value] of Object.entries(shape.spec.conf)) {
+    if (isUnmodelledJobKey(key, value, cluster.model.engine)) hint(io, `not modelled: ${key}`);
+  }
   hint(io, `The jar is not run, and writes nothing. The job is taken to be ${shape.description}.`);
   const job = simulation.submit(shape.spec);
   const id = jobId(cluster, job);

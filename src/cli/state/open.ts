@@ -85,7 +85,8 @@ export function openSavedCluster(io: Io, config: string | undefined): VirtualClu
 
 /** Returns whether there was a cluster, and where its snapshot now is if it could not be read. */
 export async function resetCluster(io: Io, config: string | undefined): Promise<{ existed: boolean; kept?: string }> {
-  const { store, directory, privateDirectory } = locate(io, config);
+  const target = locate(io, config);
+  const { store, directory, privateDirectory } = target;
   if (privateDirectory !== undefined) {
     const help = `run \`hod deallocate\`, or \`lbs reset --config ${directory}\` to clear the whole cluster`;
     throw new UsageError("this directory belongs to a private cluster of HOD", help);
@@ -93,7 +94,7 @@ export async function resetCluster(io: Io, config: string | undefined): Promise<
   if (store.read() === undefined) return { existed: false };
   const kept = await store.clear((text) => {
     try {
-      return Boolean(store.parse(text));
+      return Boolean(openWorld(io, target, text));
     } catch {
       return false;
     }

@@ -1,0 +1,128 @@
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { findJob } from "../../../src/cli/state/job-ids.js";
+import { openSavedCluster } from "../../../src/cli/state/open.js";
+import { packageRoot } from "../../support/paths.js";
+import { DETACH, labelled, unwrapped, YARN_JOB } from "../hadoop/clusters.js";
+
+const HADOOP = join(packageRoot, "bin", "hadoop");
+
+async function started() {
+  const space = labelled("yarn fair");
+  await space.jar(DETACH);
+  const root = space.env.LBS_STATE_DIR!;
+  const snapshot = join(root, readdirSync(root)[0]!, "snapshot.json");
+  const jobCount = async () => Number(/Total jobs:(\d+)/.exec((await space.run("hadoop job -list")).stdout)![1]);
+  const start = (...args: string[]) => spawn(process.execPath, [HADOOP, ...args], { cwd: space.cwd, env: space.env, stdio: "ignore" });
+  return { ...space, snapshot, jobCount, start, saved: () => readFileSync(snapshot, "utf8") };
+}
+
+const exitCode = async (child: ChildProcess) => (await once(child, "exit"))[0];
+
+test("twenty commands at once all take effect, past the lock of a killed one", async () => {
+  const { start, jobCount, snapshot } = await started();
+  mkdirSync(`${snapshot}.lock`);
+  const codes = await Promise.all(Array.from({ length: 20 }, () => exitCode(start("jar", "e.jar", "sort", DETACH))));
+  expect(codes).toEqual(Array(20).fill(0));
+  expect(await jobCount()).toBe(21);
+  expect(readdirSync(dirname(snapshot))).toEqual(["snapshot.json"]);
+});
+
+test("commands that start a cluster at once start one", async () => {
+  const { jar, run } = labelled("yarn fair");
+  const results = await Promise.all([jar(DETACH), run("hadoop job -list"), jar(DETACH), jar(DETACH)]);
+  expect(results.flatMap(({ stdout }) => /Running job: \w+(\d)/.exec(stdout)?.[1] ?? []).sort()).toEqual(["1", "2", "3"]);
+});
+
+test("a command that is killed while it writes loses nothing, and does not block the next", async () => {
+  const { start, jar, jobCount, snapshot, write } = await started();
+  write("large", "x".repeat(20_000_000));
+  const child = start("fs", "-put", "large", "/large");
+  const watcher = watch(dirname(snapshot), (_, name) => name?.startsWith("draft") && child.kill("SIGKILL"));
+  await exitCode(child);
+  watcher.close();
+  expect(await jobCount()).toBe(1);
+  expect((await jar(DETACH)).code).toBe(0);
+  expect(await jobCount()).toBe(2);
+  expect(readdirSync(dirname(snapshot))).toEqual(["snapshot.json"]);
+});
+
+test("a disk that fills during the write leaves the old state, and no success is claimed", async () => {
+  const { cwd, env, saved, snapshot } = await started();
+  const before = saved();
+  const args = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, HADOOP, "job", "-kill", YARN_JOB];
+  const { status, stdout, stderr } = spawnSync("/bin/sh", args, { cwd, env, encoding: "utf8" });
+  expect([status, stdout, stderr]).toEqual([2, "", expect.stringContaining("cannot save the virtual cluster")]);
+  expect(saved()).toBe(before);
+  expect(readdirSync(dirname(snapshot))).toEqual(["snapshot.json"]);
+});
+
+test("a state directory that cannot be made is reported", async () => {
+  const { run, env, cwd } = labelled("yarn fair");
+  env.LBS_STATE_DIR = join(cwd, "node.labels", "state");
+  expect(await run("hadoop job -list")).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("cannot") });
+});
+
+test.each<[string, (text: string) => string, RegExp]>([
+  ["cut short", (text) => text.slice(0, 100), /damaged: it is not JSON/],
+  ["empty", () => "", /damaged/],
+  ["with a field of another type", (text) => text.replace('"nowMs":0', '"nowMs":"0"'), /simulation.nowMs is invalid/],
+  ["that contradicts itself", (text) => text.replace('"pending":1', '"pending":9'), /do not add up/],
+  ["with a path that climbs", (text) => text.replace('"path":"/tmp"', '"path":"/tmp/../.."'), /damaged/],
+  ["from a newer version", (text) => text.replace('"version":1', '"version":2'), /written by a newer hadoop-lbs/],
+])("a snapshot %s is reported and kept", async (_, damage, message) => {
+  const { run, jar, saved, snapshot, jobCount } = await started();
+  const damaged = damage(saved());
+  writeFileSync(snapshot, damaged);
+  const result = await jar();
+  expect([result.code, unwrapped(result.stderr)]).toEqual([2, expect.stringMatching(message)]);
+  expect(saved()).toBe(damaged);
+  const { kept } = JSON.parse((await run("reset --format json")).stdout);
+  expect(readFileSync(kept, "utf8")).toBe(damaged);
+  expect(await jobCount()).toBe(0);
+});
+
+test("a snapshot of the first version is still read, and carries on", async () => {
+  const { snapshot, json, run } = await started();
+  writeFileSync(snapshot, readFileSync(new URL("recorded/version-1.json", import.meta.url)));
+  expect((await run("hadoop job -list all")).stdout.match(/\b(?:SUCCEEDED|KILLED|RUNNING|PREP)\b/g)).toEqual(["SUCCEEDED", "KILLED", "PREP", "RUNNING"]);
+  expect((await run("hadoop fs -cat /tmp/note")).stdout).toBe("kept\n");
+  expect((await run("hod list")).stdout).toContain("alive");
+  expect((await json("advance", "10m")).jobs).toMatchObject([{ state: "waiting" }, { state: "finished" }]);
+});
+
+test("the state is kept out of the configuration directory, and reset clears it", async () => {
+  const { env, cwd, jar, json } = labelled("yarn fair");
+  const files = readdirSync(cwd);
+  delete env.LBS_STATE_DIR;
+  env.HOME = dirname(cwd);
+  await jar(DETACH);
+  expect(existsSync(join(env.HOME, ".local/state/hadoop-lbs"))).toBe(true);
+  expect(readdirSync(cwd)).toEqual(files);
+  expect([await json("reset"), await json("reset")]).toMatchObject([{ cleared: true }, { cleared: false }]);
+});
+
+test("the saved cluster can be opened and run on without being changed", async () => {
+  const { cwd, env, saved, snapshot } = await started();
+  const silent = { write: () => {} };
+  const open = () => openSavedCluster({ cwd, env, packageRoot, stdout: silent, stderr: silent }, undefined);
+  const before = saved();
+  const cluster = open()!;
+  cluster.simulation.run();
+  expect(findJob(cluster, YARN_JOB)?.status).toBe("finished");
+  expect(findJob(cluster, "wordcount")).toBe(findJob(cluster, YARN_JOB));
+  expect(saved()).toBe(before);
+  rmSync(snapshot);
+  expect(open()).toBeUndefined();
+});
+
+test("lbs env puts the four commands on PATH", async () => {
+  const { run, cwd, env } = labelled("yarn fair");
+  const script = `${(await run("env")).stdout}for name in hadoop yarn mapred hod; do $name --help; done`;
+  const options = { cwd, env: { ...env, PATH: dirname(process.execPath) }, encoding: "utf8" } as const;
+  const usages = spawnSync("/bin/sh", ["-c", script], options).stdout.match(/^Usage: \w+/gm);
+  expect(usages).toEqual(["Usage: hadoop", "Usage: yarn", "Usage: mapred", "Usage: hod"]);
+});
