@@ -93,6 +93,10 @@ export interface Scheduler {
   refuseRefresh?(next: Cluster): string | undefined;
   /** The queue that a job may move to, or why it may not. A scheduler without this cannot move jobs. */
   moveTarget?(job: Job, queueName: string): Queue | string;
+  /** The priority that a job gets when it asks for this one. A YARN scheduler without this ignores priorities. */
+  priorityIn?(queue: Queue, user: string, asked: number | undefined): number;
+  /** Why the user may not have that priority, if so. */
+  refusePriority?(queue: Queue, user: string, priority: number): Refusal | undefined;
   /** What the jobs and containers do not tell a successor (timers, what was learnt), as JSON. */
   save?(): unknown;
   /** Called after the live jobs are added, with what a scheduler of the same kind saved. */

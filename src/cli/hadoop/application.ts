@@ -3,6 +3,7 @@ import type { SimJob } from "../../sim/job.js";
 import { applicationId, jobWithId, timestamp } from "../state/job-ids.js";
 import { mayModify } from "./access.js";
 import { completion, diagnostics, priorityOf, queueOf, taskCount, UNKNOWN } from "./job-report.js";
+import { changePriority } from "./priority.js";
 import { type Call, columns, fail, FAILED, say, type Tool } from "./words.js";
 
 const ALL_STATES = ["NEW", "NEW_SAVING", "SUBMITTED", "ACCEPTED", "RUNNING", "FINISHED", "FAILED", "KILLED"];
@@ -180,7 +181,8 @@ function updatePriority(call: Call): number | void {
   if (!job) return fail(io, missing(id), 1);
   const refused = refuseUser(call, job);
   if (refused) return refused;
-  if (job.isLive) cluster.simulation.setPriority(job, priority);
+  const refusal = changePriority(call, job, priority);
+  if (refusal !== undefined) return fail(io, refusal, 1);
   say(
     io,
     priorityOf(cluster, job) === priority

@@ -8,6 +8,12 @@ import { isLocalDirectory, type LocalEntry, localPath, readLocal, TOO_LARGE, wri
 import { absolutePath, homeOf, matchingEntries, MISSING, nameBeneath, type Named, PathError } from "./fs-paths.js";
 import { type Call, fail, say, type Tool, type Verb } from "./words.js";
 
+interface Destination {
+  /** As messages should call it. */
+  readonly name: string;
+  readonly path: string;
+}
+
 const VERBS: readonly Verb[] = [
   ...["-put", "-copyFromLocal"].map((word) => ({
     syntax: `${word} <localsrc> [dst...]`,
@@ -84,7 +90,7 @@ function requireParent({ cluster }: Call, name: string, path: string): void {
 }
 
 /** Where a source goes: into the target if that is a directory, and else in its place. */
-function destination(call: Call, target: string, base: string, ofSeveral: boolean): { name: string; path: string } {
+function destination(call: Call, target: string, base: string, ofSeveral: boolean): Destination {
   const path = absolutePath(target, call.user);
   const entry = call.cluster.fileSystem.get(path);
   if (entry && !entry.content) {
@@ -98,13 +104,17 @@ function destination(call: Call, target: string, base: string, ofSeveral: boolea
 
 function put(call: Call): number {
   const [sources, target] = sourcesAndTarget(call);
-  return each(call, sources, (source) => {
-    const entries = readLocal(call.io, source);
-    store(call, destination(call, target, basename(localPath(call.io, source)), sources.length > 1), entries);
-  });
+  const placeOf = (base: string): Destination => destination(call, target, base, sources.length > 1);
+  // A bad target is reported once, and not for each source.
+  return (
+    each(call, [""], (base) => void placeOf(base)) ||
+    each(call, sources, (source) =>
+      store(call, placeOf(basename(localPath(call.io, source))), readLocal(call.io, source)),
+    )
+  );
 }
 
-function store(call: Call, top: { name: string; path: string }, entries: readonly LocalEntry[]): void {
+function store(call: Call, top: Destination, entries: readonly LocalEntry[]): void {
   const { fileSystem, nowMs } = call.cluster;
   let totalBytes = fileSystem.bytesUnder("/");
   for (const { beneath, content } of entries) {

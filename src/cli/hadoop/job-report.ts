@@ -1,4 +1,5 @@
 import { PRIORITIES } from "../../model/job.js";
+import { findQueue } from "../../model/queue.js";
 import { MEMORY } from "../../model/resources.js";
 import { describeReason } from "../../report/simulation.js";
 import type { SimJob } from "../../sim/job.js";
@@ -48,8 +49,10 @@ export function queueOf(cluster: VirtualCluster, job: SimJob): string {
 }
 
 /** The priority in force: YARN's number, with the JobTracker's names counted as in `PRIORITIES`. */
-export function priorityOf({ model }: VirtualCluster, job: SimJob): number {
-  return job.priority ?? (model.engine === "mrv1" ? PRIORITIES.NORMAL : 0);
+export function priorityOf({ model, simulation }: VirtualCluster, job: SimJob): number {
+  if (model.engine === "mrv1") return job.priority ?? PRIORITIES.NORMAL;
+  const queue = job.isLive ? job.queue : findQueue(model.scheduling.root, job.queuePath ?? "");
+  return simulation.engine.scheduler.priorityIn?.(queue ?? model.scheduling.root, job.spec.user, job.priority) ?? 0;
 }
 
 /** Why the job was refused or killed, or holds less than it asks for. */

@@ -5,6 +5,7 @@ import { hint } from "../io.js";
 import { jobId, jobWithId } from "../state/job-ids.js";
 import { mayModify } from "./access.js";
 import { completion, diagnostics, javaFloat, jobList, jobState, taskCount, UNKNOWN } from "./job-report.js";
+import { changePriority } from "./priority.js";
 import { refreshLabels, showLabels } from "./refresh.js";
 import { type Call, fail, FAILED, say, type Tool, type Verb } from "./words.js";
 
@@ -90,9 +91,8 @@ function setPriority(call: Call, job: SimJob): number | void {
     );
   }
   if (job.isLive && !mayModify(cluster.model, job, user)) return refuseUser(call, job, "SET_JOB_PRIORITY");
-  if (job.isLive) cluster.simulation.setPriority(job, priority);
-  else hint(io, "the job has ended, so its priority no longer matters");
-  say(io, "Changed job priority.");
+  const refusal = changePriority(call, job, priority);
+  return refusal === undefined ? say(io, "Changed job priority.") : fail(io, refusal);
 }
 
 function refuseUser({ io, cluster, user }: Call, job: SimJob, operation: string): number {

@@ -26,8 +26,9 @@ function labelsOf({ node }: SimNode): string {
   return node.partition || node.labels.join(",");
 }
 
-function usedOn({ total, free }: SimNode): Resources {
-  return total.map((amount, index) => amount - free[index]!);
+/** A scheduler that counts only memory reports one core for each container. */
+function usedOn({ total, free, containers }: SimNode): Resources {
+  return total.map((amount, index) => amount - free[index]! || (index === VCORES ? containers.length : 0));
 }
 
 function formatResources(amounts: Resources, names: readonly string[]): string {

@@ -98,6 +98,8 @@ export class Store {
 
   private async locked<T>(work: () => T | Promise<T>): Promise<T> {
     const folder = dirname(this.path);
+    // With no listener but its own, proper-lockfile would die of a file size limit, where we can report it.
+    if (process.listenerCount("SIGXFSZ") === 0) process.on("SIGXFSZ", () => {});
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       const release = await acquireLock(this.path);

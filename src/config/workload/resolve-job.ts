@@ -7,6 +7,7 @@ import { type ParsedExpression, parseExpression } from "../../labels/parse-expre
 import type { Cluster } from "../../model/cluster.js";
 import { type JobSpec, type Load, type LocalitySpec, PRIORITIES } from "../../model/job.js";
 import type { StageKind, StageSpec } from "../../model/job.js";
+import { findQueue } from "../../model/queue.js";
 import type { LoadedCluster } from "../load-cluster.js";
 import { parseJavaDouble } from "../xml/properties.js";
 import { containerSize, type SizeRequest } from "./container-size.js";
@@ -62,7 +63,7 @@ export function resolveJob(request: JobRequest, loaded: LoadedCluster, report: R
     name: request.name,
     submitMs: request.submitMs ?? 0,
     user: request.user ?? DEFAULT_USER,
-    queue: request.queue ?? (conf.text("mapreduce.job.queuename")?.value || undefined),
+    queue: queueAsNamed(request.queue ?? (conf.text("mapreduce.job.queuename")?.value || undefined), loaded.cluster),
     label: label && resolveLabel(label, loaded, conf),
     priority: request.priority ?? conf.parsed("mapreduce.job.priority", parsePriority, PRIORITY_HELP),
     deadlineMs: request.deadlineMs,
@@ -72,6 +73,12 @@ export function resolveJob(request: JobRequest, loaded: LoadedCluster, report: R
     conf: conf.toRecord(),
     span: request.span,
   };
+}
+
+/** MapR's manuals name a nested queue without `root.`, which Apache's Capacity Scheduler would not find. */
+function queueAsNamed(name: string | undefined, { labelling, scheduling }: Cluster): string | undefined {
+  if (labelling.kind !== "mapr" || scheduling.kind !== "capacity" || !name?.includes(".")) return name;
+  return !name.startsWith("root.") && findQueue(scheduling.root, name) ? `root.${name}` : name;
 }
 
 export function parsePriority(text: string): number | undefined {

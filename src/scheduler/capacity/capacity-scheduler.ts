@@ -17,7 +17,7 @@ import { refuseRefresh } from "./refresh.js";
 import { Refusals } from "./refusals.js";
 import { type Parts, restore, save } from "./saved-state.js";
 import { listShares } from "./shares.js";
-import { grant, place, refuseAccess, refuseEntry } from "./submission.js";
+import { grant, place, refuseAccess, refuseEntry, priorityIn, refusePriority } from "./submission.js";
 import { UserLimits } from "./user-limit.js";
 
 /** YARN's Capacity Scheduler, as in Hadoop 3.4. */
@@ -131,6 +131,14 @@ export class CapacityScheduler implements Scheduler, Parts {
       return describeRefusal({ kind: "partition-access", queue: queue.path, partition: barred });
     const refusal = refuseAccess(tree, queue, job.spec.user) ?? refuseEntry(tree, queue, job.spec.user);
     return refusal ? describeRefusal(refusal) : queue;
+  }
+
+  priorityIn(queue: CapacityQueue, user: string, asked: number | undefined): number {
+    return priorityIn(this.tree, queue, user, asked);
+  }
+
+  refusePriority(queue: CapacityQueue, user: string, priority: number): Refusal | undefined {
+    return refusePriority(this.tree, queue, user, priority);
   }
 
   save(): unknown {

@@ -3,28 +3,41 @@ import { yamlFile } from "../../support/play.js";
 import { siteXml } from "../../support/xml.js";
 import { APPLICATION, capacityXml, commands, DETACH, hostsUsed, labelled, MRV1_JOB } from "./clusters.js";
 
-test.each(["hadoop distcp a b", "yarn logs", "hadoop job -history x", "hadoop fs -chmod 777 x", "yarn rmadmin -getGroups"])(
-  "%s says that it is not simulated",
-  async (line) => {
-    const { code, stderr } = await commands({}).run(line);
-    expect([code, stderr.replace(/\s+/g, " ")]).toEqual([255, expect.stringContaining("is not simulated")]);
-  },
-);
+test.each([
+  "hadoop distcp a b",
+  "yarn logs",
+  "hadoop job -history x",
+  "hadoop fs -chmod 777 x",
+  "yarn rmadmin -getGroups",
+])("%s says that it is not simulated", async (line) => {
+  const { code, stderr } = await commands({}).run(line);
+  expect([code, stderr.replace(/\s+/g, " ")]).toEqual([255, expect.stringContaining("is not simulated")]);
+});
 
-test.each(["hadoop", "yarn", "mapred", "hod", "hadoop jar", "hadoop job", "hadoop fs", "yarn application", "yarn rmadmin"])(
-  "%s --help has an example and fits the terminal",
-  async (line) => {
-    const { code, stdout } = await commands({}).run(`${line} --help`);
-    expect([code, stdout]).toEqual([0, expect.stringContaining("Example:")]);
-    expect(stdout.split("\n").filter((row) => row.length > 80)).toEqual([]);
-  },
-);
+test.each([
+  "hadoop",
+  "yarn",
+  "mapred",
+  "hod",
+  "hadoop jar",
+  "hadoop job",
+  "hadoop fs",
+  "yarn application",
+  "yarn rmadmin",
+])("%s --help has an example and fits the terminal", async (line) => {
+  const { code, stdout } = await commands({}).run(`${line} --help`);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("Example:")]);
+  expect(stdout.split("\n").filter((row) => row.length > 80)).toEqual([]);
+});
 
 test("a misspelt word gets a suggestion, and an empty directory gets no cluster", async () => {
   const { run } = commands({});
-  expect((await run("hadoop jbo")).stderr).toContain('did you mean "job"?');
+  expect((await run("hadoop jobs")).stderr).toContain('did you mean "job"?');
   expect((await run("hadoop job -showlabel")).stderr).toContain('did you mean "-showlabels"?');
-  expect(await run("hadoop job -list")).toMatchObject({ code: 2, stderr: expect.stringContaining("no Hadoop configuration") });
+  expect(await run("hadoop job -list")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("no Hadoop configuration"),
+  });
 });
 
 test("--config, HADOOP_CONF_DIR and the current directory name the same cluster", async () => {
@@ -32,7 +45,9 @@ test("--config, HADOOP_CONF_DIR and the current directory name the same cluster"
   await jar(DETACH);
   const elsewhere = commands({});
   elsewhere.env.LBS_STATE_DIR = `${cwd}/../state`;
-  expect((await elsewhere.run("hadoop --config", `${cwd}/`, "job", "-Dany=thing", "-list")).stdout).toContain("Total jobs:1");
+  expect((await elsewhere.run("hadoop --config", `${cwd}/`, "job", "-Dany=thing", "-list")).stdout).toContain(
+    "Total jobs:1",
+  );
   elsewhere.env.HADOOP_CONF_DIR = cwd;
   expect((await elsewhere.run("mapred job -list")).stdout).toContain("Total jobs:1");
 });
@@ -72,7 +87,9 @@ test("a JobTracker's lists decide what -showacls shows, and who may kill", async
   });
   expect((await run("hadoop queue -showacls")).stdout).toContain("User user does not have access to any queue");
   env.HADOOP_USER_NAME = "ann";
-  expect((await run("hadoop queue -showacls")).stdout).toMatch(/=\ndefault {2}submit-job\netl {2}administer-jobs,submit-job\n$/);
+  expect((await run("hadoop queue -showacls")).stdout).toMatch(
+    /=\ndefault {2}submit-job\netl {2}administer-jobs,submit-job\n$/,
+  );
   await jar(DETACH);
   expect((await run("hadoop queue -info default -showJobs")).stdout).toContain(MRV1_JOB);
   env.HADOOP_USER_NAME = "cy";

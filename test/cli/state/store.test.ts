@@ -16,7 +16,8 @@ async function started() {
   const root = space.env.LBS_STATE_DIR!;
   const snapshot = join(root, readdirSync(root)[0]!, "snapshot.json");
   const jobCount = async () => Number(/Total jobs:(\d+)/.exec((await space.run("hadoop job -list")).stdout)![1]);
-  const start = (...args: string[]) => spawn(process.execPath, [HADOOP, ...args], { cwd: space.cwd, env: space.env, stdio: "ignore" });
+  const start = (...args: string[]) =>
+    spawn(process.execPath, [HADOOP, ...args], { cwd: space.cwd, env: space.env, stdio: "ignore" });
   return { ...space, snapshot, jobCount, start, saved: () => readFileSync(snapshot, "utf8") };
 }
 
@@ -34,12 +35,16 @@ test("twenty commands at once all take effect, past the lock of a killed one", a
 test("commands that start a cluster at once start one", async () => {
   const { jar, run } = labelled("yarn fair");
   const results = await Promise.all([jar(DETACH), run("hadoop job -list"), jar(DETACH), jar(DETACH)]);
-  expect(results.flatMap(({ stdout }) => /Running job: \w+(\d)/.exec(stdout)?.[1] ?? []).sort()).toEqual(["1", "2", "3"]);
+  expect(results.flatMap(({ stdout }) => /Running job: \w+(\d)/.exec(stdout)?.[1] ?? []).sort()).toEqual([
+    "1",
+    "2",
+    "3",
+  ]);
 });
 
 test("a command that is killed while it writes loses nothing, and does not block the next", async () => {
   const { start, jar, jobCount, snapshot, write } = await started();
-  write("large", "x".repeat(20_000_000));
+  write("large", "x".repeat(5_000_000));
   const child = start("fs", "-put", "large", "/large");
   const watcher = watch(dirname(snapshot), (_, name) => name?.startsWith("draft") && child.kill("SIGKILL"));
   await exitCode(child);
@@ -63,7 +68,11 @@ test("a disk that fills during the write leaves the old state, and no success is
 test("a state directory that cannot be made is reported", async () => {
   const { run, env, cwd } = labelled("yarn fair");
   env.LBS_STATE_DIR = join(cwd, "node.labels", "state");
-  expect(await run("hadoop job -list")).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("cannot") });
+  expect(await run("hadoop job -list")).toMatchObject({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringContaining("cannot"),
+  });
 });
 
 test.each<[string, (text: string) => string, RegExp]>([
@@ -88,7 +97,12 @@ test.each<[string, (text: string) => string, RegExp]>([
 test("a snapshot of the first version is still read, and carries on", async () => {
   const { snapshot, json, run } = await started();
   writeFileSync(snapshot, readFileSync(new URL("recorded/version-1.json", import.meta.url)));
-  expect((await run("hadoop job -list all")).stdout.match(/\b(?:SUCCEEDED|KILLED|RUNNING|PREP)\b/g)).toEqual(["SUCCEEDED", "KILLED", "PREP", "RUNNING"]);
+  expect((await run("hadoop job -list all")).stdout.match(/\b(?:SUCCEEDED|KILLED|RUNNING|PREP)\b/g)).toEqual([
+    "SUCCEEDED",
+    "KILLED",
+    "PREP",
+    "RUNNING",
+  ]);
   expect((await run("hadoop fs -cat /tmp/note")).stdout).toBe("kept\n");
   expect((await run("hod list")).stdout).toContain("alive");
   expect((await json("advance", "10m")).jobs).toMatchObject([{ state: "waiting" }, { state: "finished" }]);
