@@ -1,7 +1,6 @@
 import type { LoadedCluster } from "../config/load-cluster.js";
 import type { Workload } from "../model/workload.js";
-import { type JobResult, jobResult } from "../sim/results.js";
-import type { SimJob } from "../sim/job.js";
+import { type JobResult, jobResult, neverFinishes } from "../sim/results.js";
 import { Playback, type PlayOptions } from "./playback.js";
 
 /**
@@ -32,11 +31,7 @@ export function resultOf(playback: Playback): SimulationResult {
   const { simulation, untilMs } = playback;
   const ending = endingOf(playback);
   const jobs = simulation.jobs.map((job) => jobResult(simulation, job));
-  const isFinal = ending === "settled" || ending === "livelock";
-  const neverFinish = jobs.filter(({ reason }, index) => {
-    const job = simulation.jobs[index]!;
-    return job.isLive ? isFinal && (reason !== undefined || !runsForever(job)) : reason !== undefined;
-  });
+  const neverFinish = simulation.jobs.filter((job) => neverFinishes(simulation, job, playback.end));
   const lastEndMs = simulation.jobs.reduce((last, job) => Math.max(last, job.endMs ?? 0), 0);
   const stoppedMs = ending === "interrupted" || untilMs === Infinity ? simulation.nowMs : untilMs;
   return {
@@ -44,7 +39,7 @@ export function resultOf(playback: Playback): SimulationResult {
     ending,
     containers: simulation.containersStarted,
     jobs,
-    neverFinish: neverFinish.map(({ name }) => name),
+    neverFinish: neverFinish.map(({ spec }) => spec.name),
     notes: playback.notes,
   };
 }
@@ -52,9 +47,4 @@ export function resultOf(playback: Playback): SimulationResult {
 function endingOf({ simulation, end }: Playback): Ending {
   if (simulation.jobs.every((job) => job.endMs !== undefined)) return "done";
   return end === "time" ? "until" : end === "condition" ? "interrupted" : end;
-}
-
-function runsForever({ stages, master, spec }: SimJob): boolean {
-  if (spec.keepAlive) return true;
-  return stages.some((stage) => stage !== master && stage.running > 0 && stage.spec.durationMs === Infinity);
 }

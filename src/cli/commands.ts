@@ -3,6 +3,7 @@ import { compare } from "./commands/compare.js";
 import { advance } from "./commands/advance.js";
 import { env } from "./commands/env.js";
 import { hadoopPrograms } from "./commands/hadoop.js";
+import { explain } from "./commands/explain.js";
 import { init } from "./commands/init.js";
 import { lint } from "./commands/lint.js";
 import { nodes } from "./commands/nodes.js";
@@ -20,6 +21,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   shares,
   simulate,
   compare,
+  explain,
   // The virtual cluster
   env,
   hadoopPrograms,

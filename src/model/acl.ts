@@ -22,3 +22,8 @@ export function parseAcl(text: string): Acl {
 export function admits(acl: Acl, user: string, groups: readonly string[]): boolean {
   return acl.everyone || acl.users.includes(user) || groups.some((group) => acl.groups.includes(group));
 }
+
+export function formatAcl({ everyone, users, groups }: Acl): string {
+  if (everyone) return "*";
+  return groups.length === 0 && users.length > 0 ? users.join(",") : `${users.join(",")} ${groups.join(",")}`;
+}

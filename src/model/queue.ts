@@ -45,3 +45,9 @@ export function findQueue<Rules>(root: Queue<Rules>, name: string): Queue<Rules>
   const byName = queues.filter((queue) => queue.name === name);
   return byPath ?? (byName.length === 1 ? byName[0] : undefined);
 }
+
+/** The declared queues from the root down to a path. */
+export function lineage<Rules>(root: Queue<Rules>, path: string): Queue<Rules>[] {
+  const child = root.children.find((queue) => path === queue.path || path.startsWith(`${queue.path}.`));
+  return [root, ...(child ? lineage(child, path) : [])];
+}

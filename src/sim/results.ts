@@ -5,7 +5,7 @@ import type { Refusal, RefusalKind } from "../model/refusal.js";
 import type { Locality } from "../scheduler/state.js";
 import type { SimJob } from "./job.js";
 import { reasonFor } from "./reason.js";
-import type { Simulation } from "./simulation.js";
+import type { RunEnd, Simulation } from "./simulation.js";
 
 export interface Reason {
   readonly kind: RefusalKind;
@@ -60,4 +60,14 @@ export function jobResult(simulation: Simulation, job: SimJob): JobResult {
     ...(job.killedBecause !== undefined && { killedBecause: job.killedBecause }),
     ...(job.spec.stages.some((stage) => stage.locality) && { locality: { ...job.mapLocality } }),
   };
+}
+
+/** Whether a job is refused, or is held back when a run has ended for good. A service that has all it wants is neither. */
+export function neverFinishes(simulation: Simulation, job: SimJob, end: RunEnd): boolean {
+  if (!job.isLive) return job.refusal !== undefined;
+  if (end !== "settled" && end !== "livelock") return false;
+  const isService =
+    job.spec.keepAlive ||
+    job.stages.some((stage) => stage !== job.master && stage.running > 0 && stage.spec.durationMs === Infinity);
+  return !isService || reasonFor(simulation.engine, job) !== undefined;
 }

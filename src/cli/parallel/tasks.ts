@@ -1,10 +1,12 @@
 import { scoreRequest } from "../../analysis/compare.js";
+import { runTrial } from "../../analysis/explain/situation.js";
 import { runRequest } from "../../analysis/run-request.js";
 
 /** What a worker thread can be asked to do. Inputs and results are plain data. */
 export const TASKS = {
   score: scoreRequest,
   simulate: runRequest,
+  trial: runTrial,
 } satisfies Record<string, (input: never) => unknown>;
 
 export type TaskName = keyof typeof TASKS;

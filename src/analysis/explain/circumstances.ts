@@ -1,0 +1,68 @@
+import { MEMORY, toResources } from "../../model/resources.js";
+import { groupsInPartition } from "../../scheduler/eligibility.js";
+import type { QueueShare } from "../../scheduler/scheduler.js";
+import type { Engine } from "../../sim/engine.js";
+import type { SimJob, SimStage } from "../../sim/job.js";
+import type { Circumstances } from "./levers/lever.js";
+
+/** ApplicationMasters crowd tasks out when they hold more than this part of what is in use. */
+const CROWDING = 0.5;
+
+/** The stage that a job's reason is about. */
+export function waitingStage(job: SimJob): SimStage | undefined {
+  return job.isLive ? job.stages.find(({ pending }) => pending > 0) : undefined;
+}
+
+export function shareOf(shares: readonly QueueShare[], job: SimJob): QueueShare | undefined {
+  const rows = shares.filter(({ path }) => path === job.queuePath);
+  return rows.find(({ partition }) => partition === waitingStage(job)?.partition) ?? rows[0];
+}
+
+/** `isLimitedByQueue`: the job lacks room in its own queue, so what other queues run is beside the point. */
+export function circumstancesOf(
+  engine: Engine,
+  shares: readonly QueueShare[],
+  job: SimJob,
+  isLimitedByQueue: boolean,
+): Circumstances {
+  const stage = waitingStage(job);
+  const partition = stage?.partition ?? "";
+  const groups = stage
+    ? groupsInPartition(engine.cluster, engine.groups, partition).filter((group) => job.mayUse(group))
+    : [];
+  const containers = groups.flatMap(({ nodes }) => nodes.flatMap((node) => node.containers));
+  const rivals = containers.filter(
+    (container) => !isLimitedByQueue || container.stage.job.queue.path === job.queuePath,
+  );
+  const masters = rivals.filter((container) => container.stage.spec.kind === "am");
+  const memoryOf = (some: typeof containers): number => some.reduce((total, { size }) => total + size[MEMORY]!, 0);
+  const queuesOf = (some: typeof containers): string[] => [
+    ...new Set(some.map((container) => container.stage.job.queue.path)),
+  ];
+  const isCrowded = stage !== job.master && masters.length > 1 && memoryOf(masters) > CROWDING * memoryOf(rivals);
+  return {
+    partition,
+    occupants: queuesOf(containers),
+    isStarved: stage !== undefined && isStarved(engine, shareOf(shares, job), stage),
+    crowdingQueues: isCrowded ? queuesOf(masters) : [],
+    wasPreempted: job.preempted > 0,
+    utilisation: utilisationOf(engine),
+  };
+}
+
+function isStarved({ cluster }: Engine, share: QueueShare | undefined, { size }: SimStage): boolean {
+  if (!share) return false;
+  const [due, used] = [share.instantaneous ?? share.guaranteed, share.used].map((amount) =>
+    toResources(amount, cluster.resourceNames),
+  );
+  // Memory under YARN, and the kind of slot under MRv1.
+  const index = size.findIndex((amount) => amount > 0);
+  return used![index]! < due![index]!;
+}
+
+function utilisationOf({ total, nodes }: Engine): number {
+  const fractions = total.map(
+    (amount, index) => 1 - nodes.reduce((free, node) => free + node.free[index]!, 0) / amount,
+  );
+  return Math.max(0, ...fractions.filter((fraction) => !Number.isNaN(fraction)));
+}

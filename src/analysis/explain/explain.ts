@@ -1,0 +1,190 @@
+import { describeOrigin } from "../../base/setting.js";
+import { plural } from "../../base/units.js";
+import { applyEdits, type EditedFiles, type MadeEdit } from "../../config/edit/apply-edits.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import { formatExpression } from "../../labels/expression.js";
+import type { JobStatus } from "../../model/job.js";
+import type { IgnoredLabel } from "../../model/labelling.js";
+import type { Refusal } from "../../model/refusal.js";
+import type { QueueShare } from "../../scheduler/scheduler.js";
+import type { SimJob } from "../../sim/job.js";
+import { reasonFor } from "../../sim/reason.js";
+import { type Reason, toReason } from "../../sim/results.js";
+import { Simulation } from "../../sim/simulation.js";
+import { adviceFor, intendedQueue } from "./advice.js";
+import { circumstancesOf, waitingStage } from "./circumstances.js";
+import { describeGain, describeLoss } from "./costs.js";
+import { type Attempt, FixFinder } from "./find-fix.js";
+import { type FunnelStep, nodeFunnel } from "./funnel.js";
+import type { Predicament } from "./levers/lever.js";
+import { preemptionObstacles } from "./levers/levers.js";
+import type { Situation } from "./situation.js";
+import { refusedRefreshNotes, tryRefresh } from "./unloaded.js";
+
+export interface Fix {
+  /** Empty when no edit was found to help. */
+  readonly edits: readonly MadeEdit[];
+  /** Simulated again with the edits, the job starts or holds more containers. */
+  readonly verified: boolean;
+  readonly changes: EditedFiles["changes"];
+  /** What the simulation showed. */
+  readonly effect?: string;
+  /** The limit that binds once the edits are made. */
+  readonly next?: Reason;
+  /** The other jobs that are worse off. */
+  readonly costs: readonly { readonly name: string; readonly loss: string }[];
+  /** With a verified fix, what else it takes; otherwise what might help, which is not simulated. */
+  readonly advice?: string;
+}
+
+export interface Explanation {
+  readonly name: string;
+  readonly state: JobStatus;
+  readonly user: string;
+  readonly queue: string | null;
+  readonly submitMs: number;
+  readonly startMs: number | null;
+  readonly running: number;
+  /** The containers that it asks for and lacks. */
+  readonly pending: number;
+  /** Each placement rule that was tried. */
+  readonly placement: readonly string[];
+  /** Under MapR labels, when the job or its queue has one. */
+  readonly label?: {
+    readonly effective: string | null;
+    readonly from: string;
+    readonly ignored: readonly IgnoredLabel[];
+  };
+  readonly nodes: readonly FunnelStep[];
+  readonly reason?: Reason & { readonly arithmetic: readonly string[]; readonly inheritedFrom?: string };
+  /** Causes behind the reason, such as why preemption does not help. */
+  readonly notes: readonly string[];
+  readonly fix?: Fix;
+}
+
+/** The jobs that are refused, or hold less than they ask for. */
+export function heldBackJobs({ jobs, engine }: Simulation): SimJob[] {
+  return jobs.filter((job) => reasonFor(engine, job) !== undefined);
+}
+
+export async function explainJobs(situation: Situation, jobs: readonly SimJob[]): Promise<Explanation[]> {
+  const explainer = new Explainer(situation);
+  const explanations: Explanation[] = [];
+  for (const job of jobs) explanations.push(await explainer.explain(job));
+  return explanations;
+}
+
+class Explainer {
+  private readonly situation: Situation;
+  private readonly finder: FixFinder;
+  private readonly shares: readonly QueueShare[];
+  private readonly indexes: ReadonlyMap<SimJob, number>;
+  /** Placement is traced on an idle cluster, where it has no side effect on the jobs. */
+  private readonly idle: Simulation;
+
+  constructor(situation: Situation) {
+    const { simulation } = situation;
+    this.situation = situation;
+    this.finder = new FixFinder(situation);
+    this.shares = simulation.engine.scheduler.shares();
+    this.indexes = new Map(simulation.jobs.map((job, index) => [job, index]));
+    this.idle = new Simulation(simulation.cluster);
+  }
+
+  async explain(job: SimJob): Promise<Explanation> {
+    const {
+      simulation: { engine },
+      unloaded,
+    } = this.situation;
+    const refusal = reasonFor(engine, job);
+    const stage = waitingStage(job);
+    const placement: string[] = [];
+    this.idle.engine.scheduler.place(job.spec, (step) => placement.push(step));
+    const predicament = refusal && this.predicamentOf(job, refusal);
+    return {
+      name: job.spec.name,
+      state: job.status,
+      user: job.spec.user,
+      queue: job.queuePath ?? null,
+      submitMs: job.spec.submitMs,
+      startMs: job.startMs ?? null,
+      running: job.isLive ? job.containers.size : 0,
+      pending: job.stages.reduce((total, { pending }) => total + pending, 0),
+      placement,
+      label: job.isLive ? labelOf(job) : undefined,
+      nodes: stage ? nodeFunnel(engine, stage) : [],
+      reason: refusal && {
+        ...toReason(refusal),
+        inheritedFrom: refusal.setting?.inheritedFrom,
+        arithmetic: refusal.arithmetic ?? [],
+      },
+      notes: [...notesOn(job, predicament), ...(refusal && unloaded ? refusedRefreshNotes(unloaded) : [])],
+      fix: predicament && (await this.fixFor(job, predicament)),
+    };
+  }
+
+  private predicamentOf(job: SimJob, refusal: Refusal): Predicament {
+    const { loaded, simulation } = this.situation;
+    const circumstances = circumstancesOf(simulation.engine, this.shares, job, refusal.kind !== "cluster-full");
+    return { loaded, job: job.spec, queue: job.queuePath, refusal, circumstances };
+  }
+
+  private async fixFor(job: SimJob, predicament: Predicament): Promise<Fix> {
+    const { cluster } = this.situation.simulation;
+    const index = this.indexes.get(job)!;
+    const { loaded, unloaded, baseline } = this.situation;
+    const refreshed = unloaded && tryRefresh(unloaded, index, baseline);
+    if (refreshed) return { ...this.verifiedFix(index, refreshed, unloaded.loaded), advice: "refresh the cluster" };
+    const isMisspelt = ["unknown-queue", "placement"].includes(predicament.refusal.kind) && intendedQueue(cluster, job);
+    const attempt = isMisspelt ? undefined : await this.finder.find(index, predicament);
+    if (attempt) return this.verifiedFix(index, attempt, loaded);
+    const advice = this.finder.isExhausted
+      ? "the search for an edit was cut short; name this job to search for it alone"
+      : adviceFor(cluster, job, predicament.refusal);
+    return { edits: [], verified: false, changes: [], costs: [], advice };
+  }
+
+  private verifiedFix(index: number, { edits, outcomes }: Attempt, { files }: LoadedCluster): Fix {
+    const { baseline, simulation, method } = this.situation;
+    const { refusal } = outcomes[index]!;
+    const costs = outcomes.flatMap((outcome, other) => {
+      const loss = other === index ? undefined : describeLoss(baseline[other]!, outcome);
+      return loss === undefined ? [] : [{ name: simulation.jobs[other]!.spec.name, loss }];
+    });
+    const edited = applyEdits(files, edits);
+    const effect = `simulated again ${method}, it ${describeGain(baseline[index]!, outcomes[index]!)}`;
+    return {
+      edits: edited.edits,
+      verified: true,
+      changes: edited.changes,
+      effect,
+      next: refusal && toReason(refusal),
+      costs,
+    };
+  }
+}
+
+function labelOf({ label, spec, queue }: SimJob): Explanation["label"] {
+  if (!spec.label && !queue.label) return undefined;
+  const side = (setting: typeof spec.label): string => (setting ? formatExpression(setting.value) : "none");
+  return {
+    effective: label.expression ? formatExpression(label.expression) : null,
+    from: `queue ${side(queue.label)}, job ${side(spec.label)}, policy ${queue.labelPolicy.value}`,
+    ignored: label.ignored,
+  };
+}
+
+function notesOn(job: SimJob, predicament: Predicament | undefined): string[] {
+  const notes = job.preempted > 0 ? [`it has lost ${plural(job.preempted, "container")} to preemption`] : [];
+  if (job.killedBecause) notes.push(`it was killed: ${job.killedBecause}`);
+  if (!predicament) return notes;
+  const { circumstances, refusal } = predicament;
+  if (circumstances.crowdingQueues.length > 0)
+    notes.push("ApplicationMasters hold most of what is in use, and crowd out tasks");
+  if (refusal.kind === "cluster-full" && circumstances.isStarved)
+    notes.push(`${job.queuePath} holds less than its share`);
+  return [
+    ...notes,
+    ...preemptionObstacles(predicament).map(({ sentence, origin }) => `${sentence} (${describeOrigin(origin)})`),
+  ];
+}

@@ -1,0 +1,124 @@
+import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
+import type { Refusal } from "../../model/refusal.js";
+import type { Lever, Predicament } from "./levers/lever.js";
+import { leversFor } from "./levers/levers.js";
+import type { Outcome, Situation, Trial } from "./situation.js";
+
+/** How many limits in a row one fix may lift, when lifting the first alone gains the job nothing. */
+const MOST_LIMITS = 3;
+/** The most simulations that one command runs. */
+const MOST_TRIALS = 300;
+const TRIALS_AT_ONCE = 4;
+
+export interface Attempt {
+  readonly edits: readonly ConfigEdit[];
+  readonly outcomes: readonly Outcome[];
+}
+
+/** Searches for the mildest edits that a simulation shows to help a job. Jobs share the simulations. */
+export class FixFinder {
+  /** Whether a search was cut short. */
+  isExhausted = false;
+  private readonly situation: Situation;
+  private readonly trials = new Map<string, Trial>();
+
+  constructor(situation: Situation) {
+    this.situation = situation;
+  }
+
+  /** `job` is its index in the simulation. */
+  async find(job: number, predicament: Predicament): Promise<Attempt | undefined> {
+    const found = await this.search(job, predicament, [], MOST_LIMITS);
+    return found && this.withoutNeedlessEdits(job, found);
+  }
+
+  private async search(
+    job: number,
+    predicament: Predicament,
+    made: readonly ConfigEdit[],
+    limits: number,
+  ): Promise<Attempt | undefined> {
+    const tried: Attempt[] = [];
+    const isFreed = ({ outcomes }: Attempt): boolean => !isSameLimit(outcomes[job]!.refusal, predicament.refusal);
+    for (const lever of leversFor(predicament)) {
+      let best: Attempt | undefined;
+      for await (const attempt of this.attempts(lever, made)) {
+        if (best && !gains(best.outcomes[job]!, attempt.outcomes[job]!)) break;
+        if (this.helps(job, attempt) && isFreed(attempt)) best = attempt;
+        if (best && !best.outcomes[job]!.refusal) break;
+        tried.push(attempt);
+      }
+      if (best) return best;
+    }
+    const helpful = tried.filter((attempt) => this.helps(job, attempt));
+    if (helpful.length > 0)
+      return helpful.reduce((best, next) => (gains(best.outcomes[job]!, next.outcomes[job]!) ? next : best));
+
+    const freed = tried.find((attempt) => isFreed(attempt) && attempt.outcomes[job]!.refusal);
+    if (!freed || limits === 1) return undefined;
+    const { refusal, queue } = freed.outcomes[job]!;
+    const loaded = this.situation.load(applyEdits(this.situation.loaded.files, freed.edits).contents);
+    return this.search(job, { ...predicament, loaded, queue, refusal: refusal! }, freed.edits, limits - 1);
+  }
+
+  private async *attempts(lever: Lever, made: readonly ConfigEdit[]): AsyncGenerator<Attempt> {
+    const steps = lever.map((edits) => [
+      ...new Map([...made, ...edits].map((edit) => [targetOf(edit), edit])).values(),
+    ]);
+    for (let start = 0; start < steps.length; start += TRIALS_AT_ONCE) {
+      const batch = steps.slice(start, start + TRIALS_AT_ONCE);
+      const trials = await this.run(batch);
+      for (const [index, outcomes] of trials.entries()) if (outcomes) yield { edits: batch[index]!, outcomes };
+    }
+  }
+
+  private async withoutNeedlessEdits(job: number, attempt: Attempt): Promise<Attempt> {
+    let best = attempt;
+    for (const edit of attempt.edits) {
+      // A slip in the text is worth mending whether or not this job needs it.
+      if (edit.kind === "text" || best.edits.length === 1) continue;
+      const edits = best.edits.filter((other) => other !== edit);
+      const [outcomes] = await this.run([edits]);
+      if (outcomes && this.helps(job, { edits, outcomes }) && !gains(outcomes[job]!, best.outcomes[job]!))
+        best = { edits, outcomes };
+    }
+    return best;
+  }
+
+  private async run(steps: readonly (readonly ConfigEdit[])[]): Promise<Trial[]> {
+    const keys = steps.map((edits) => JSON.stringify(edits));
+    const untried = [...keys.keys()].filter((index) => !this.trials.has(keys[index]!));
+    const allowed = untried.slice(0, MOST_TRIALS - this.trials.size);
+    this.isExhausted ||= allowed.length < untried.length;
+    const { files } = this.situation.loaded;
+    const trials = await this.situation.replay(allowed.map((index) => applyEdits(files, steps[index]!).contents));
+    allowed.forEach((index, at) => this.trials.set(keys[index]!, trials[at]));
+    return keys.map((key) => this.trials.get(key));
+  }
+
+  private helps(job: number, { outcomes }: Attempt): boolean {
+    return gains(this.situation.baseline[job]!, outcomes[job]!);
+  }
+}
+
+/** Whether the job finishes, starts, or holds more containers, where before it did not. */
+export function gains(before: Outcome, after: Outcome): boolean {
+  if (before.status === "finished" || after.status === "rejected" || after.status === "killed") return false;
+  if (after.status === "finished") return true;
+  // A job that was killed for its tasks had an ApplicationMaster before, too.
+  if (before.status === "killed") return after.held > 1 || after.tasksDone > before.tasksDone;
+  return after.held > before.held;
+}
+
+function isSameLimit(a: Refusal | undefined, b: Refusal): boolean {
+  const identity = (refusal: Refusal): string =>
+    JSON.stringify([
+      refusal.kind,
+      ...["queue", "user", "resource"].map((field) => Reflect.get(refusal, field) as unknown),
+    ]);
+  return a !== undefined && identity(a) === identity(b);
+}
+
+function targetOf(edit: ConfigEdit): string {
+  return JSON.stringify({ ...edit, value: undefined });
+}

@@ -1,0 +1,102 @@
+import type { Origin } from "../../../base/setting.js";
+import { type ConfigEdit, nameInDirectory } from "../../../config/edit/apply-edits.js";
+import type { LoadedCluster } from "../../../config/load-cluster.js";
+import type { JobSpec } from "../../../model/job.js";
+import type { Cluster } from "../../../model/cluster.js";
+import { findQueue, type Queue } from "../../../model/queue.js";
+import type { Refusal } from "../../../model/refusal.js";
+import { Simulation } from "../../../sim/simulation.js";
+
+/** One way to lift a limit, as steps from the mildest to the boldest. Each step is a whole set of edits. */
+export type Lever = readonly (readonly ConfigEdit[])[];
+
+/** A job and what holds it back, under some configuration. */
+export interface Predicament {
+  readonly loaded: LoadedCluster;
+  readonly job: JobSpec;
+  /** Absent for a rejected job. */
+  readonly queue: string | undefined;
+  readonly refusal: Refusal;
+  readonly circumstances: Circumstances;
+}
+
+/** What else is going on where the job wants to run. */
+export interface Circumstances {
+  readonly partition: string;
+  /** The paths of the queues that hold containers on its nodes. */
+  readonly occupants: readonly string[];
+  /** Its queue holds less than it is guaranteed. */
+  readonly isStarved: boolean;
+  /** The paths of the queues whose ApplicationMasters hold most of what is in use; empty if they do not. */
+  readonly crowdingQueues: readonly string[];
+  readonly wasPreempted: boolean;
+  /** The used fraction of the whole cluster, in its busiest resource. */
+  readonly utilisation: number;
+}
+
+/** A setting that keeps preemption from freeing room for a job. */
+export interface Obstacle {
+  readonly sentence: string;
+  readonly origin: Origin;
+  readonly edit: ConfigEdit;
+}
+
+export interface SchedulerLevers {
+  levers(predicament: Predicament): Lever[];
+  preemptionObstacles(predicament: Predicament): Obstacle[];
+}
+
+const FRACTIONS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1];
+const FACTORS = [1.25, 1.5, 2, 3, 4, 6, 10, 20, 100];
+
+export function fractionsAbove(value: number): number[] {
+  return FRACTIONS.filter((fraction) => fraction > value + 1e-6);
+}
+
+export function fractionsBelow(value: number): number[] {
+  return FRACTIONS.filter((fraction) => fraction < value - 1e-6 && fraction <= 0.5).reverse();
+}
+
+export function percentsAbove(value: number): number[] {
+  return [10, 20, 25, 30, 40, 50, 60, 70, 80, 90, 100].filter((percent) => percent > value + 1e-4);
+}
+
+/** Whole numbers above `value`, ever further apart. */
+export function countsAbove(value: number): number[] {
+  return [...new Set([value + 1, ...FACTORS.map((factor) => Math.ceil(Math.max(value, 1) * factor))])].filter(
+    (count) => count > value,
+  );
+}
+
+export function scaledUp<T>(scale: (factor: number) => T): T[] {
+  return FACTORS.map(scale);
+}
+
+/** The file that sets `origin`, or else the one where it belongs. */
+export function fileOf({ files }: LoadedCluster, origin: Origin | undefined, home: string): string {
+  return origin?.span ? nameInDirectory(files, origin.span.file) : home;
+}
+
+export function propertyEdit(file: string, property: string, value: string | number | boolean): ConfigEdit {
+  return { kind: "property", file, property, value: String(value) };
+}
+
+/** Changes a key of the daemon's site file where it stands. */
+export function siteEdit(loaded: LoadedCluster, origin: Origin, value: string | number | boolean): ConfigEdit {
+  const home = loaded.cluster.engine === "yarn" ? "yarn-site.xml" : "mapred-site.xml";
+  return propertyEdit(fileOf(loaded, origin, home), origin.property, value);
+}
+
+export function leverOf<T>(values: readonly T[], edit: (value: T) => ConfigEdit): Lever {
+  return values.map((value) => [edit(value)]);
+}
+
+/** A declared queue, or one as it would be made at submission. */
+export function locateQueue<Rules>(
+  cluster: Cluster,
+  root: Queue<Rules>,
+  path: string | undefined,
+): Queue<Rules> | undefined {
+  if (path === undefined) return undefined;
+  return findQueue(root, path) ?? (new Simulation(cluster).engine.scheduler.locate(path) as Queue<Rules> | undefined);
+}

@@ -1,0 +1,48 @@
+import type { Scheduling } from "../../../model/scheduling.js";
+import { capacityLevers } from "./capacity.js";
+import { fairLevers } from "./fair.js";
+import { type Lever, type Obstacle, type Predicament, type SchedulerLevers, siteEdit } from "./lever.js";
+import { safeMends } from "./mends.js";
+import { mrv1Levers } from "./mrv1.js";
+
+const NO_LEVERS: SchedulerLevers = { levers: () => [], preemptionObstacles: () => [] };
+
+/** The edits that might free a job, most direct first. They are only candidates: a simulation judges each. */
+export function leversFor(predicament: Predicament): Lever[] {
+  const own = leversOf(predicament.loaded.cluster.scheduling).levers(predicament);
+  const preemption = preemptionObstacles(predicament).map(({ edit }) => edit);
+  return [...generalLevers(predicament), ...own, [preemption]]
+    .map((lever) => lever.filter((edits) => edits.length > 0))
+    .filter((lever) => lever.length > 0);
+}
+
+/** What keeps preemption from helping a job that lacks room while its queue is below its guarantee. */
+export function preemptionObstacles(predicament: Predicament): Obstacle[] {
+  const { refusal, circumstances, loaded } = predicament;
+  if (refusal.kind !== "cluster-full" || !circumstances.isStarved) return [];
+  return leversOf(loaded.cluster.scheduling).preemptionObstacles(predicament);
+}
+
+function leversOf(scheduling: Scheduling): SchedulerLevers {
+  switch (scheduling.kind) {
+    case "capacity":
+      return capacityLevers(scheduling);
+    case "fair":
+      return fairLevers(scheduling);
+    case "fifo":
+      return NO_LEVERS;
+    default:
+      return mrv1Levers;
+  }
+}
+
+function generalLevers({ loaded, refusal }: Predicament): Lever[] {
+  if (
+    refusal.kind === "container-too-large" &&
+    refusal.setting &&
+    /^yarn\.(scheduler\.max|resource-types)/.test(refusal.setting.property)
+  ) {
+    return [[[siteEdit(loaded, refusal.setting, refusal.asked)]]];
+  }
+  return refusal.kind === "label-mismatch" ? [[safeMends(loaded)]] : [];
+}

@@ -1,0 +1,39 @@
+import { type ConfigEdit, nameInDirectory } from "../../../config/edit/apply-edits.js";
+import type { LoadedCluster } from "../../../config/load-cluster.js";
+import { allQueues } from "../../../model/queue.js";
+import { fileOf, propertyEdit } from "./lever.js";
+
+/** The edits that lint offers for the errors in these files, such as tabs. */
+export function safeMends({ findings, files }: LoadedCluster): ConfigEdit[] {
+  return findings
+    .flatMap(({ severity, fix = [] }) => (severity === "error" ? fix : []))
+    .map((mend) => ({ kind: "text" as const, file: nameInDirectory(files, mend.span.file), ...mend }))
+    .filter(({ file }) => files.read(file));
+}
+
+/** Where the percentages of sibling queues do not add up to 100, the largest takes up the difference. */
+export function capacitySumMends(loaded: LoadedCluster): ConfigEdit[] {
+  const { scheduling } = loaded.cluster;
+  if (scheduling.kind !== "capacity") return [];
+  return allQueues(scheduling.root).flatMap(({ children }) =>
+    [...new Set(children.flatMap(({ rules }) => [...rules.partitions.keys()]))].flatMap((partition) => {
+      const portions = children.flatMap(({ rules }) => {
+        const origin = rules.partitions.get(partition)?.capacity;
+        return origin?.value.kind === "percent" && origin.value.percent > 0
+          ? [{ origin, percent: origin.value.percent }]
+          : [];
+      });
+      const [largest] = portions.toSorted((a, b) => b.percent - a.percent);
+      const excess = portions.reduce((sum, { percent }) => sum + percent, -100);
+      if (!largest || Math.abs(excess) < 0.05 || excess >= largest.percent) return [];
+      const { origin, percent } = largest;
+      return [
+        propertyEdit(
+          fileOf(loaded, origin, "capacity-scheduler.xml"),
+          origin.property,
+          Number((percent - excess).toFixed(3)),
+        ),
+      ];
+    }),
+  );
+}

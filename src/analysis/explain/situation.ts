@@ -1,0 +1,141 @@
+import { InputError } from "../../base/finding.js";
+import { withFiles } from "../../config/files.js";
+import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import type { JobStatus } from "../../model/job.js";
+import type { Refusal } from "../../model/refusal.js";
+import type { SimJob } from "../../sim/job.js";
+import { neverFinishes } from "../../sim/results.js";
+import { reasonFor } from "../../sim/reason.js";
+import type { Simulation } from "../../sim/simulation.js";
+import { restoreSimulation, saveSimulation } from "../../sim/snapshot.js";
+import { Playback } from "../playback.js";
+import { bundleOf, loadBundle, type RunRequest } from "../run-request.js";
+
+/** Changed files, by their names in the configuration directory. */
+export type Changed = Readonly<Record<string, Uint8Array>>;
+
+/** How one job stands at the end of a run. */
+export interface Outcome {
+  readonly status: JobStatus;
+  readonly queue: string | undefined;
+  readonly startMs: number | undefined;
+  readonly finishMs: number | undefined;
+  readonly held: number;
+  readonly tasksDone: number;
+  readonly preempted: number;
+  readonly refusal: Refusal | undefined;
+}
+
+/** One for each job, in the order of `Situation.simulation.jobs`; absent if the changed files do not load. */
+export type Trial = readonly Outcome[] | undefined;
+
+/** A moment to explain, and the way to play it again with other files. */
+export interface Situation {
+  readonly loaded: LoadedCluster;
+  readonly simulation: Simulation;
+  /** How the jobs stand when nothing is changed. */
+  readonly baseline: readonly Outcome[];
+  /** Those of the jobs that are refused, or held back for good. */
+  readonly neverFinish: ReadonlySet<SimJob>;
+  /** How a fix is verified, in words that follow "simulated again". */
+  readonly method: string;
+  readonly unloaded?: Unloaded;
+  load(changed: Changed): LoadedCluster;
+  replay(changes: readonly Changed[]): Promise<Trial[]>;
+}
+
+/** Files that have changed since a live cluster loaded them. */
+export interface Unloaded {
+  readonly loaded: LoadedCluster;
+  /** Refreshes the cluster with them, changed further, and runs on. */
+  replay(changed: Changed): Trial;
+}
+
+export type TrialRunner = (requests: readonly RunRequest[]) => Promise<Trial[]>;
+
+/** How far a live cluster runs on to show what a change does. */
+export const LIVE_TRIAL_MS = 60_000;
+
+export function runTrial(request: RunRequest): Trial {
+  try {
+    const { simulation } = new Playback(loadBundle(request.files, request.load), request.workload, request).run();
+    return simulation.jobs.map((job) => outcomeOf(simulation, job));
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** A workload at `untilMs`, or at its end. A change is tried from the start. */
+export function workloadSituation(
+  loaded: LoadedCluster,
+  request: Omit<RunRequest, "files">,
+  run: TrialRunner = (requests) => Promise.resolve(requests.map(runTrial)),
+): Situation & { readonly playback: Playback } {
+  const playback = new Playback(loaded, request.workload, request).run();
+  const { simulation } = playback;
+  return {
+    loaded,
+    simulation,
+    playback,
+    baseline: simulation.jobs.map((job) => outcomeOf(simulation, job)),
+    neverFinish: new Set(simulation.jobs.filter((job) => neverFinishes(simulation, job, playback.end))),
+    method: "from the start",
+    load: (changed) => loadCluster(withFiles(loaded.files, changed), request.load),
+    replay: (changes) =>
+      run(changes.map((changed) => ({ ...request, files: bundleOf(withFiles(loaded.files, changed), request.load) }))),
+  };
+}
+
+/**
+ * A cluster that is up. A change is tried on a copy, which runs on; those of `subjects` that were refused are submitted
+ * again. `load` changes the files as they were loaded; `loadCurrent`, given when they differ, those on disk.
+ */
+export function liveSituation(
+  loaded: LoadedCluster,
+  simulation: Simulation,
+  subjects: readonly SimJob[],
+  load: Situation["load"],
+  loadCurrent?: Situation["load"],
+): Situation {
+  const saved = saveSimulation(simulation);
+  const refused = new Set(subjects.filter((job) => job.refusal));
+  const runOn = ({ cluster }: LoadedCluster): { outcomes: Outcome[]; isHopeless: boolean[] } => {
+    const copy = restoreSimulation(loaded.cluster, structuredClone(saved));
+    copy.reconfigure(cluster);
+    const jobs = simulation.jobs.map((job, index) => (refused.has(job) ? copy.submit(job.spec) : copy.jobs[index]!));
+    const end = copy.run(copy.nowMs + LIVE_TRIAL_MS);
+    return {
+      outcomes: jobs.map((job) => outcomeOf(copy, job)),
+      isHopeless: jobs.map((job) => neverFinishes(copy, job, end)),
+    };
+  };
+  const trial = (next: LoadedCluster): Trial =>
+    next.findings.some(({ fatal }) => fatal) ? undefined : runOn(next).outcomes;
+  const refresh = (next: LoadedCluster): Trial =>
+    simulation.engine.scheduler.refuseRefresh?.(next.cluster) === undefined ? trial(next) : undefined;
+  const { outcomes: baseline, isHopeless } = runOn(loaded);
+  return {
+    loaded,
+    simulation,
+    baseline,
+    neverFinish: new Set(simulation.jobs.filter((_, index) => isHopeless[index])),
+    method: "for a minute from now",
+    unloaded: loadCurrent && { loaded: loadCurrent({}), replay: (changed) => refresh(loadCurrent(changed)) },
+    load,
+    replay: (changes) => Promise.resolve(changes.map((changed) => trial(load(changed)))),
+  };
+}
+
+function outcomeOf(simulation: Simulation, job: SimJob): Outcome {
+  return {
+    status: job.status,
+    queue: job.queuePath,
+    startMs: job.startMs,
+    finishMs: job.status === "finished" ? job.endMs : undefined,
+    held: job.isLive ? job.containers.size : 0,
+    tasksDone: job.stages.reduce((total, stage) => total + (stage === job.master ? 0 : stage.done), 0),
+    preempted: job.preempted,
+    refusal: reasonFor(simulation.engine, job),
+  };
+}

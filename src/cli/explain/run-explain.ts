@@ -1,0 +1,138 @@
+import { join, resolve } from "node:path";
+import { explainJobs, heldBackJobs } from "../../analysis/explain/explain.js";
+import { liveSituation, type Situation, workloadSituation } from "../../analysis/explain/situation.js";
+import { containerCount } from "../../analysis/run-request.js";
+import { resultOf } from "../../analysis/simulate.js";
+import { UsageError } from "../../base/finding.js";
+import { didYouMean } from "../../base/nearest.js";
+import { formatDuration } from "../../base/units.js";
+import { withFiles } from "../../config/files.js";
+import type { TraceOptions } from "../../config/traces/trace-options.js";
+import { caveatFields } from "../../report/caveats.js";
+import { explanationFields, renderExplanations } from "../../report/explanation.js";
+import type { SimJob } from "../../sim/job.js";
+import { configDirectory, isFile } from "../disk.js";
+import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
+import { openCluster } from "../open-cluster.js";
+import { openWorkload } from "../open-workload.js";
+import { runInParallel } from "../parallel/pool.js";
+import { findJob } from "../state/job-ids.js";
+import { openSavedCluster } from "../state/open.js";
+import { changedFiles, loadSetup } from "../state/setup.js";
+import { stalenessHints } from "../state/staleness.js";
+import type { VirtualCluster } from "../state/virtual-cluster.js";
+import { describesJob, probeJob, type ProbeOptions } from "./probe.js";
+
+export interface ExplainOptions extends ProbeOptions, TraceOptions {
+  readonly workload?: string;
+  readonly until?: number;
+  readonly config?: string;
+  readonly format: string;
+}
+
+interface Question {
+  readonly situation: Situation;
+  readonly jobs: readonly SimJob[];
+  readonly atMs: number;
+  readonly warnings: readonly string[];
+}
+
+/** How long after its submission a job described by flags is looked at, when a workload runs behind it. */
+const PROBE_WAIT_MS = 60_000;
+
+export async function runExplain(io: Io, name: string | undefined, options: ExplainOptions): Promise<number> {
+  const { situation, jobs, atMs, warnings } = await questionFor(io, name, options);
+  for (const warning of warnings) warn(io, warning);
+  const explanations = await explainJobs(situation, jobs);
+  if (options.format === "json") {
+    printJson(io, {
+      atMs,
+      jobs: explanations.map(explanationFields),
+      warnings,
+      ...caveatFields(situation.loaded.cluster),
+    });
+  } else if (explanations.length > 0) print(io, renderExplanations(styleOf(io), explanations));
+  else print(io, `No job is held back at ${formatDuration(atMs)}.`);
+  const waited = (name === undefined ? situation.simulation.jobs : jobs).find(
+    ({ startMs, acceptedMs }) => startMs !== undefined && startMs > acceptedMs + 5000,
+  );
+  if (waited && options.until === undefined && explanations.every(({ reason }) => !reason) && "playback" in situation) {
+    hint(
+      io,
+      `hint: ${waited.spec.name} waited earlier; to see why, add --until ${formatDuration(waited.startMs! - 3000)}`,
+    );
+  }
+  return jobs.some((job) => situation.neverFinish.has(job)) ? EXIT.neverFinishes : EXIT.fine;
+}
+
+async function questionFor(io: Io, name: string | undefined, options: ExplainOptions): Promise<Question> {
+  if (describesJob(options) && name !== undefined) {
+    throw new UsageError(`both the job ${name} and flags that describe a job were given`, "leave out one or the other");
+  }
+  if (options.workload !== undefined || describesJob(options)) return inWorkload(io, name, options.workload, options);
+  const cluster = options.until === undefined ? openSavedCluster(io, options.config) : undefined;
+  if (cluster && (name === undefined ? cluster.simulation.jobs.length > 0 : findJob(cluster, name)))
+    return onVirtualCluster(cluster, name);
+  const path = join(configDirectory(io, options.config), "workload.yaml");
+  if (!isFile(resolve(io.cwd, path))) {
+    const problem =
+      name === undefined ? "there is no job to explain" : `there is no job ${name} on the virtual cluster`;
+    throw new UsageError(problem, "name a workload with --workload, or describe a job with --queue, --user or --label");
+  }
+  hint(io, `playing ${path}`);
+  return inWorkload(io, name, path, options);
+}
+
+async function inWorkload(
+  io: Io,
+  name: string | undefined,
+  path: string | undefined,
+  options: ExplainOptions,
+): Promise<Question> {
+  const loaded = openCluster(io, options);
+  const opened = path === undefined ? undefined : await openWorkload(io, path, loaded, options);
+  const { jobs: behind = [], events = [] } = opened?.workload ?? {};
+  const probeMs = options.until ?? behind.reduce((last, { submitMs }) => Math.max(last, submitMs), 0);
+  const probe = describesJob(options) ? [probeJob(options, probeMs, loaded)] : [];
+  const workload = { jobs: [...behind, ...probe], events };
+  const untilMs = probe.length === 0 ? options.until : opened && probeMs + PROBE_WAIT_MS;
+  const situation = workloadSituation(loaded, { workload, untilMs, replacements: opened?.replacements }, (requests) =>
+    runInParallel(io, "trial", requests, requests.length * containerCount(workload)),
+  );
+  const { simulation, playback } = situation;
+  const jobs =
+    probe.length > 0
+      ? simulation.jobs.slice(-1)
+      : name === undefined
+        ? heldBackJobs(simulation)
+        : [named(simulation.jobs, name, path!)];
+  const { notes, endMs } = resultOf(playback);
+  return { situation, jobs, atMs: endMs, warnings: notes };
+}
+
+function named(jobs: readonly SimJob[], name: string, path: string): SimJob {
+  const job = jobs.find(({ spec }) => spec.name === name);
+  if (job) return job;
+  const help = didYouMean(
+    name,
+    jobs.map(({ spec }) => spec.name),
+    "leave the name out to see every job that is held back",
+  );
+  throw new UsageError(`there is no job ${name} in ${path}`, help);
+}
+
+function onVirtualCluster(cluster: VirtualCluster, name: string | undefined): Question {
+  const { loaded, simulation, load, current } = cluster;
+  const jobs = name === undefined ? heldBackJobs(simulation) : [findJob(cluster, name)!];
+  const situation = liveSituation(
+    loaded,
+    simulation,
+    jobs,
+    (changed) => loadSetup(load.setup, withFiles(current, changed), (file) => file in changed).loaded,
+    changedFiles(load, current).length > 0
+      ? (changed) => loadSetup(load.setup, withFiles(current, changed), () => true).loaded
+      : undefined,
+  );
+  cluster.showCaveats();
+  return { situation, jobs, atMs: simulation.nowMs, warnings: stalenessHints(cluster) };
+}

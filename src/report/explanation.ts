@@ -1,0 +1,118 @@
+import type { Explanation, Fix } from "../analysis/explain/explain.js";
+import { listSome, printable } from "../base/text.js";
+import { formatDuration, plural } from "../base/units.js";
+import { describeIgnoredLabel } from "./caveats.js";
+import { renderDiff, unifiedDiff } from "./diff.js";
+import { type Style, wrap } from "./style.js";
+
+const TITLE_WIDTH = 11;
+const MOST_COSTS = 5;
+const MOST_GROUPS = 10;
+
+type Row = readonly [title: string, lines: readonly (string | undefined)[]];
+
+/** Of the jobs that one limit holds in one queue, only the first is shown in full. */
+export function renderExplanations(style: Style, explanations: readonly Explanation[]): string {
+  const groups = new Map<string, Explanation[]>();
+  for (const explanation of explanations) {
+    const { queue, state, reason } = explanation;
+    const key = JSON.stringify([queue, state, reason?.kind, reason?.property, reason?.message.replace(/\d+/g, "")]);
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(explanation);
+  }
+  const shown = [...groups.values()].slice(0, MOST_GROUPS);
+  const rest = explanations.length - shown.flat().length;
+  const sections = shown.map(([first, ...others]) => renderOne(style, first!, others));
+  return [...sections, ...(rest > 0 ? [`${plural(rest, "more job")}: name one, or use --format json.`] : [])].join(
+    "\n\n",
+  );
+}
+
+function renderOne(style: Style, explanation: Explanation, others: readonly Explanation[]): string {
+  const { placement, label, nodes, reason, notes, fix } = explanation;
+  const place = reason?.file === undefined ? "at its default" : `${reason.file}:${reason.line}`;
+  const rows: Row[] = [
+    ["placed", placement],
+    [
+      "label",
+      label ? [`${label.effective ?? "none"} (${label.from})`, ...label.ignored.map(describeIgnoredLabel)] : [],
+    ],
+    [
+      "nodes",
+      nodes.length > 0 ? [nodes.map(({ nodes: count, description }) => `${count} ${description}`).join(", ")] : [],
+    ],
+    ["because", reason ? [`${reason.message} (${reason.kind})`, ...reason.arithmetic] : []],
+    [
+      "set by",
+      reason?.property
+        ? [`${reason.property}, ${place}${reason.inheritedFrom ? `, inherited from ${reason.inheritedFrom}` : ""}`]
+        : [],
+    ],
+    ["also", notes],
+    [
+      "likewise",
+      others.length > 0
+        ? [
+            listSome(
+              others.map(({ name }) => name),
+              6,
+            ),
+          ]
+        : [],
+    ],
+  ];
+  const heading = style.bold(wrap(printable(headline(explanation))));
+  return [heading, ...renderRows(style, rows), ...(fix ? renderFix(style, fix) : [])].join("\n");
+}
+
+function headline({ name, state, queue, running, pending, reason, submitMs, startMs }: Explanation): string {
+  const place = queue === null ? "" : ` in ${queue}`;
+  if (state === "pending") return `${name} is not submitted until ${formatDuration(submitMs)}.`;
+  if (state === "rejected" || state === "killed") return `${name} was ${state}${place}.`;
+  if (state === "finished")
+    return `${name} has finished${place}; it waited ${formatDuration(startMs! - submitMs)} to start.`;
+  const holds = `holds ${plural(running, "container")}`;
+  if (reason)
+    return state === "waiting" ? `${name} is waiting${place}.` : `${name} ${holds}${place} and lacks ${pending}.`;
+  return `${name} ${holds}${place}, and ${pending > 0 ? "no limit keeps it from more" : "lacks none"}.`;
+}
+
+function renderFix(style: Style, { verified, changes, effect, next, costs, advice }: Fix): string[] {
+  if (!verified)
+    return renderRows(style, [
+      ["fix", ["no edit of the files was found to help"]],
+      ["try", [advice]],
+    ]);
+  const more = costs.length > MOST_COSTS ? [`and ${plural(costs.length - MOST_COSTS, "more job")}`] : [];
+  const losses = [...costs.slice(0, MOST_COSTS).map(({ name, loss }) => `${name} ${loss}`), ...more];
+  const rows: Row[] = [
+    [changes.length > 0 ? "then" : "fix", [advice]],
+    ["verified", [effect]],
+    ["next", [next && `${next.message} (${next.kind})`]],
+    ["costs", losses.length > 0 ? losses : ["no other job is worse off"]],
+  ];
+  return [...(changes.length > 0 ? ["", renderDiff(style, unifiedDiff(changes)), ""] : []), ...renderRows(style, rows)];
+}
+
+function renderRows(style: Style, rows: readonly Row[]): string[] {
+  const indent = " ".repeat(TITLE_WIDTH);
+  return rows.flatMap(([title, lines]) =>
+    lines
+      .filter((line) => line !== undefined)
+      .map((line) => wrap(indent + printable(line), `${indent}  `))
+      .map((text, index) =>
+        index === 0 ? style.dim(`  ${title}`.padEnd(TITLE_WIDTH)) + text.slice(TITLE_WIDTH) : text,
+      ),
+  );
+}
+
+/** An explanation as JSON: whole files give way to their diff. */
+export function explanationFields({ label, fix, ...rest }: Explanation): object {
+  const { changes = [], ...fixFields } = fix ?? {};
+  return {
+    ...rest,
+    label: label && { ...label, ignored: label.ignored.map(describeIgnoredLabel) },
+    fix: fix && { ...fixFields, diff: unifiedDiff(changes) },
+  };
+}
