@@ -7,7 +7,7 @@ import type { ContainerEnd, Observer } from "../../sim/observer.js";
 import type { Simulation } from "../../sim/simulation.js";
 import { type Meter, Series } from "./series.js";
 
-const MOST_QUEUE_STEPS = 400;
+const MOST_QUEUE_STEPS = 300;
 const MOST_NODE_STEPS = 120;
 const MOST_NODE_VALUES = 1_000_000;
 
@@ -42,9 +42,10 @@ export interface History {
   readonly nodes: readonly NodeHistory[];
 }
 
-interface QueueTrack {
-  readonly used: Meter;
-  readonly limits: { fromMs: number; guaranteed: number; maximum: number }[];
+interface Limits {
+  readonly fromMs: number;
+  readonly guaranteed: number;
+  readonly maximum: number;
 }
 
 interface NodeTrack {
@@ -60,7 +61,9 @@ export class HistoryRecorder implements Observer {
   private readonly queueSeries = new Series(MOST_QUEUE_STEPS);
   private readonly nodeSeries: Series;
   /** By path, then partition. */
-  private readonly queues = new Map<string, Map<string, QueueTrack>>();
+  private readonly queues = new Map<string, Map<string, Meter>>();
+  /** By path and partition, with a space between. */
+  private readonly limits = new Map<string, Limits[]>();
   private readonly nodes = new Map<string, NodeTrack>();
   /** The engine whose nodes are tracked. */
   private engine: Engine | undefined;
@@ -76,7 +79,7 @@ export class HistoryRecorder implements Observer {
   }
 
   jobAccepted(job: SimJob): void {
-    this.queueTrack(job, job.master?.partition ?? NO_PARTITION);
+    this.queueMeter(job, job.master?.partition ?? NO_PARTITION);
   }
 
   containerStarted(container: SimContainer, nowMs: number): void {
@@ -107,7 +110,8 @@ export class HistoryRecorder implements Observer {
     this.readLimits();
     const { endMs, queueSeries, nodeSeries } = this;
     const queues = [...this.queues].flatMap(([path, tracks]) =>
-      [...tracks].map(([partition, { used: meter, limits }]): QueueHistory => {
+      [...tracks].map(([partition, meter]): QueueHistory => {
+        const limits = this.limits.get(`${path} ${partition}`) ?? [];
         const used = queueSeries.means(meter, endMs);
         const inForce = used.map((_, step) =>
           limits.findLast(({ fromMs }) => fromMs <= (step + 0.5) * queueSeries.stepMs),
@@ -135,16 +139,16 @@ export class HistoryRecorder implements Observer {
     const { host } = container.node.node;
     const node = this.nodes.get(host)!;
     node.used.add(change, nowMs);
-    this.queueTrack(container.stage.job, node.node.partition).used.add(change, nowMs);
+    this.queueMeter(container.stage.job, node.node.partition).add(change, nowMs);
   }
 
-  private queueTrack({ queuePath }: SimJob, ofNode: string): QueueTrack {
+  private queueMeter({ queuePath }: SimJob, ofNode: string): Meter {
     const partition = this.rowOf(ofNode);
     let tracks = this.queues.get(queuePath!);
-    if (!tracks) this.queues.set(queuePath!, (tracks = new Map<string, QueueTrack>()));
+    if (!tracks) this.queues.set(queuePath!, (tracks = new Map<string, Meter>()));
     let track = tracks.get(partition);
     if (!track) {
-      tracks.set(partition, (track = { used: this.queueSeries.newMeter(), limits: [] }));
+      tracks.set(partition, (track = this.queueSeries.newMeter()));
       this.staleSinceMs ??= this.simulation.nowMs;
     }
     return track;
@@ -177,8 +181,8 @@ export class HistoryRecorder implements Observer {
     for (const job of this.simulation.active) {
       for (const { node, size } of job.containers) {
         if (node.node.host !== after.host) continue;
-        this.queueTrack(job, before.partition).used.add(-this.amountOf(size), nowMs);
-        this.queueTrack(job, after.partition).used.add(this.amountOf(size), nowMs);
+        this.queueMeter(job, before.partition).add(-this.amountOf(size), nowMs);
+        this.queueMeter(job, after.partition).add(this.amountOf(size), nowMs);
       }
     }
   }
@@ -189,11 +193,14 @@ export class HistoryRecorder implements Observer {
     this.staleSinceMs = undefined;
     const { scheduler, cluster } = this.simulation.engine;
     for (const share of scheduler.shares()) {
-      const track = this.queues.get(share.path)?.get(this.rowOf(share.partition));
-      const [guaranteed, maximum] = [share.guaranteed, share.maximum].map((size) =>
+      const [guaranteed = 0, maximum = 0] = [share.guaranteed, share.maximum].map((size) =>
         this.amountOf(toResources(size, cluster.resourceNames)),
       );
-      track?.limits.push({ fromMs, guaranteed: guaranteed!, maximum: maximum! });
+      const key = `${share.path} ${this.rowOf(share.partition)}`;
+      const limits = this.limits.get(key) ?? [];
+      this.limits.set(key, limits);
+      const last = limits.at(-1);
+      if (last?.guaranteed !== guaranteed || last.maximum !== maximum) limits.push({ fromMs, guaranteed, maximum });
     }
   }
 

@@ -186,17 +186,35 @@ export class Refusals {
     };
   }
 
-  /** A leaf serves nobody behind an application whose container would pass its maximum. */
-  private turn({ app, lane }: Ask): Refusal | undefined {
+  /** A leaf serves nobody behind an application whose container would pass its maximum, or the cluster's size. */
+  private turn(own: Ask): Refusal | undefined {
+    const { app, lane } = own;
     for (const ahead of lane.apps.items) {
       if (ahead === app) break;
       const { size } = ahead.asks.find((ask) => ask.lane === lane && ask.stage.pending > 0)!.stage;
       const refusal = this.maximum(lane, size);
-      if (!refusal || this.user(ahead, lane)) continue;
+      const { used, partition } = this.tree.root.lanes[lane.partition.index]!;
+      const lacksRoom = this.tree.calculator.overrun(used, size, partition.total) >= 0;
+      if ((!refusal && !lacksRoom) || this.user(ahead, lane)) continue;
+      if (!refusal) return ahead.asks.some((ask) => ask.reservations.length > 0) ? undefined : this.keptFor(ahead, own);
       const step = `the request is that of ${ahead.job.spec.name}, which is ahead in the queue and holds up those behind`;
       return { ...refusal, arithmetic: [...refusal.arithmetic!, step] };
     }
     return undefined;
+  }
+
+  private keptFor(ahead: App, { stage, lane }: Ask): Refusal | undefined {
+    const { calculator, context, root } = this.tree;
+    // With no room for this request either, the cluster is simply full.
+    if (calculator.overrun(root.lanes[lane.partition.index]!.used, stage.size, lane.partition.total) >= 0)
+      return undefined;
+    const groups = context.groups.filter((group) => group.partition === lane.partition.name && stage.job.mayUse(group));
+    const because = `what is left is kept for ${ahead.job.spec.name}, which is ahead in the queue and asks for more`;
+    return {
+      kind: "cluster-full",
+      eligibleNodes: groups.reduce((count, { nodes }) => count + nodes.length, 0),
+      because,
+    };
   }
 
   /** Nodes with room that are reserved for, or kept for, other jobs. */

@@ -4,7 +4,7 @@ import type { PageData, QueueChart } from "../page-data.js";
 import { ALARM, element, explainOnHover, FONT, GRID, INK, legendEntry, MUTED, onWidth, TIME_STEPS_MS } from "./dom.js";
 
 const BATCH = 12;
-const HEIGHT = 140;
+const HEIGHT = 120;
 const USED = "#2f6fd0";
 
 const dashes = (colour: string, length: number): string =>
@@ -52,7 +52,7 @@ function plot(cell: HTMLElement, { title, used, guaranteed, maximum }: QueueChar
       scales: { x: { time: false }, y: { range: [0, (1.12 * top) / divisor] } },
       axes: [
         { ...axis, size: 22, space: 48, incrs: TIME_STEPS_MS, values: (_, marks) => marks.map(formatDuration) },
-        { ...axis, size: 60, space: 26, values: (_, marks) => marks.map(format) },
+        { ...axis, size: 60, space: 22, values: (_, marks) => marks.map(format) },
       ],
       series: [
         {},

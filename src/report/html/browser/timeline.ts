@@ -35,7 +35,7 @@ export function showTimeline(host: HTMLElement, { jobs, texts }: PageData): void
   const legend = [
     legendEntry(RUNNING, "running"),
     ...kinds.map((kind) => legendEntry(colourOf(kind), kind)),
-    legendEntry(UNEXPLAINED, "awaiting a heartbeat"),
+    legendEntry(UNEXPLAINED, "waiting, no limit found"),
     legendEntry(`linear-gradient(${RUNNING} 55%, ${colourOf(kinds[0] ?? "")} 0)`, "running, but held back"),
   ];
   const filters = [search, order, element("label", {}, onlyDelayed, " only those delayed or stopped"), count];
