@@ -12,9 +12,8 @@ export class Meter implements Observer {
   private readonly counted: readonly number[];
   private readonly aloneMs = new Map<SimStage, number>();
   private usedTime = 0;
-  private offeredTime = 0;
-  private offered = 0;
-  private lastRoundMs: number | undefined;
+  /** The cluster's size, each time that it changes. */
+  private readonly sizes: { readonly fromMs: number; readonly amount: number }[] = [];
 
   constructor(simulation: Simulation) {
     const { engine, resourceNames } = simulation.cluster;
@@ -34,21 +33,25 @@ export class Meter implements Observer {
   }
 
   roundEnded(nowMs: number): void {
-    if (this.lastRoundMs === undefined && this.simulation.submitted === 0) return;
-    this.offeredTime += this.offered * (nowMs - (this.lastRoundMs ?? nowMs));
-    this.offered = this.amountOf(this.simulation.engine.total);
-    this.lastRoundMs = nowMs;
+    const amount = this.amountOf(this.simulation.engine.total);
+    if (this.simulation.submitted > 0 && amount !== this.sizes.at(-1)?.amount)
+      this.sizes.push({ fromMs: nowMs, amount });
   }
 
   /** The fraction of the cluster that was held, from the first submission to `endMs`. */
   utilisation(endMs: number): number | null {
-    const untilMs = Math.max(endMs, this.lastRoundMs ?? 0);
+    const { sizes } = this;
     let used = this.usedTime;
     for (const job of this.simulation.active) {
-      for (const { size, startMs } of job.containers) used += this.amountOf(size) * (untilMs - startMs);
+      for (const { size, startMs } of job.containers) used += this.amountOf(size) * (endMs - startMs);
     }
-    const offered = this.offeredTime + this.offered * (untilMs - (this.lastRoundMs ?? untilMs));
-    return offered > 0 ? used / offered : null;
+    const offered = sizes.reduce(
+      (total, { fromMs, amount }, index) =>
+        total + amount * Math.max(0, Math.min(endMs, sizes[index + 1]?.fromMs ?? endMs) - fromMs),
+      0,
+    );
+    // An ApplicationMaster holds its room for a heartbeat after its job has ended.
+    return offered > 0 ? Math.min(1, used / offered) : null;
   }
 
   /** How long the stages would take, one after another, with the nodes that they may use to themselves. */

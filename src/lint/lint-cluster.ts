@@ -14,7 +14,7 @@ export function lintCluster(loaded: LoadedCluster, others: readonly Source[] = [
   const { assumptions, unmodelled, scheduling } = loaded.cluster;
   const findings: Finding[] = [...loaded.findings];
   // A broken file may be the one that would have named them.
-  if (!findings.some(({ fatal }) => fatal)) findings.push(...unusedFiles(others));
+  if (!findings.some(({ fatal }) => fatal)) findings.push(...unusedFiles(others, loaded.cluster.engine));
   // What a workload's reader finds in a site file stops that job, not the cluster.
   const jobs = others
     .filter((source) => kindOf(source) === "workload")

@@ -20,7 +20,8 @@ function earlyReduces(reduces: SimStage): number {
   const { job } = reduces;
   const maps = job.sum("map", (stage) => stage.spec.count);
   const mapsDone = job.sum("map", (stage) => stage.done);
-  if (mapsDone < Math.ceil(job.spec.slowStart * maps)) return 0;
+  // In Java floats, as Hadoop has it: in doubles, 0.05 of 60 is a little over 3.
+  if (mapsDone < Math.ceil(Math.fround(Math.fround(job.spec.slowStart) * maps))) return 0;
   const mapsRunning = job.sum("map", (stage) => stage.running);
   if (!job.master || mapsDone + mapsRunning === maps) return Infinity;
   if (mapsRunning === 0) return 0;

@@ -52,7 +52,7 @@ export class UnplacedTasks implements WaitingTasks {
   }
 }
 
-/** Maps that each read one block, whose replicas lie as HDFS lays them: one anywhere, the rest on one other rack. */
+/** Maps that each read one block. */
 export class BlockTasks implements WaitingTasks {
   private readonly replicas: readonly (readonly Place[])[];
   private readonly taken: Uint8Array;
@@ -106,25 +106,37 @@ export class BlockTasks implements WaitingTasks {
   }
 }
 
-/** The nodes that hold blocks. */
+/** Lays out a block's replicas as HDFS does: one anywhere, two on one other rack, and any more anywhere. */
 export class BlockStorage {
+  /** Rack by rack, so that a node outside one rack is found with one draw. */
   private readonly nodes: readonly Node[];
   private readonly racks = new Map<string, Node[]>();
+  private readonly rackStart = new Map<string, number>();
 
   constructor(nodes: readonly Node[]) {
-    this.nodes = nodes;
     for (const node of nodes) listOf(this.racks, node.rack).push(node);
+    this.nodes = [...this.racks.values()].flat();
+    this.nodes.forEach(({ rack }, index) => this.rackStart.set(rack, this.rackStart.get(rack) ?? index));
   }
 
   place(replication: number, random: Random): Node[] {
-    if (this.nodes.length === 0) return [];
-    const first = random.pick(this.nodes);
-    let second = random.pick(this.nodes);
-    while (this.racks.size > 1 && second.rack === first.rack) second = random.pick(this.nodes);
-    const rack = this.racks.get(second.rack)!;
+    const { nodes } = this;
+    const wanted = Math.min(replication, nodes.length);
+    if (wanted === 0) return [];
+    const first = random.pick(nodes);
     const replicas = new Set([first]);
-    const most = Math.min(replication, rack.length + (second.rack === first.rack ? 0 : 1));
-    while (replicas.size < most) replicas.add(random.pick(rack));
+    const fill = (from: readonly Node[], count: number): void => {
+      while (replicas.size < count) replicas.add(random.pick(from));
+    };
+    if (this.racks.size > 1) {
+      const firstRackSize = this.racks.get(first.rack)!.length;
+      const index = random.integer(0, nodes.length - firstRackSize - 1);
+      const other = this.racks.get(
+        nodes[index < this.rackStart.get(first.rack)! ? index : index + firstRackSize]!.rack,
+      )!;
+      fill(other, Math.min(wanted, 3, 1 + other.length));
+    }
+    fill(nodes, wanted);
     return [...replicas];
   }
 }

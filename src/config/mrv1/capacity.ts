@@ -87,10 +87,10 @@ function queueReader(values: Values): (name: string) => CapacityQueueSettings {
           withValue(text, Math.fround(parseJavaDouble(text.value) ?? NaN)),
           (value) => value >= 0 && value <= 100,
           "from 0 to 100",
-          0,
+          NaN,
         )
       : { property: key("capacity"), value: NO_CAPACITY };
-    const least = Math.max(percent.value, 0);
+    const least = percent.value > 0 ? percent.value : 0;
     const maximum = values.require(
       values.float(key("maximum-capacity"), -1),
       (value) => value <= 0 || (value >= least && value <= 100),
@@ -123,6 +123,9 @@ function settleCapacities(
   fallbackSpan: Span | undefined,
 ): Setting<number>[] {
   const percents = queues.map(({ percent }) => percent);
+  // One that could not be read has been reported, and leaves no sum to judge.
+  if (percents.some(({ value }) => Number.isNaN(value)))
+    return percents.map((percent) => withValue(percent, percent.value > 0 ? percent.value : 0));
   const lacking = names.filter((_, index) => percents[index]!.value === NO_CAPACITY);
   const sum = percents.reduce((total, { value }) => Math.fround(total + Math.max(value, 0)), 0);
   const rest = Math.fround(Math.max(0, 100 - sum) / Math.max(lacking.length, 1));
@@ -165,7 +168,7 @@ function reportIgnoredKeys(
     const queue = QUEUE_KEY.exec(name)?.[1];
     if (!name.startsWith(PREFIX) || (queue !== undefined && !queues.has(queue))) continue;
     if (EARLIER_KEYS.test(name)) {
-      notModelled({ property: name, span: valueSpan }, "only releases before 0.20.203 read it");
+      notModelled({ property: name, span: valueSpan }, "Hadoop 1.0 no longer reads it");
       continue;
     }
     const suffix = name.slice(name.lastIndexOf(".") + 1);

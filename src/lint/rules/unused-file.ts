@@ -1,5 +1,6 @@
 import type { Finding } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
+import type { Engine } from "../../model/cluster.js";
 import { labelledCluster, properties } from "../example-files.js";
 import { type FileKind, kindOf } from "../file-kind.js";
 import type { Rule } from "../rule.js";
@@ -26,10 +27,11 @@ const REMEDIES: Partial<Record<FileKind, string>> = {
     "select the Fair Scheduler in mapred.jobtracker.taskScheduler, and name it in mapred.fairscheduler.allocation.file",
 };
 
-export function unusedFiles(unread: readonly Source[]): Finding[] {
+export function unusedFiles(unread: readonly Source[], engine: Engine): Finding[] {
   return unread.flatMap((source) => {
     const kind = kindOf(source);
-    const remedy = kind && REMEDIES[kind];
+    // An allocation file without pools or queues could be for either engine.
+    const remedy = kind && REMEDIES[kind === "fair" && engine === "mrv1" ? "mrv1-fair" : kind];
     if (!remedy) return [];
     const message = "the cluster does not read this file, so it was not checked";
     return [

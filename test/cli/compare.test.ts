@@ -1,0 +1,97 @@
+import { expect, test } from "vitest";
+import { workspace } from "../support/cli.js";
+import { maps, mrv1Files } from "../support/mrv1.js";
+
+const twoJobs = mrv1Files({
+  reduceSlots: 0,
+  jobs: [maps("long", 12, "1m"), maps("short", 2, "1m", { deadline: "2m" })],
+});
+const names = (result: { schedulers: { scheduler: string }[] }) => result.schedulers.map(({ scheduler }) => scheduler);
+
+test("each figure is what its definition gives", async () => {
+  const { schedulers } = await workspace({ files: twoJobs }).json(
+    "compare",
+    "workload.yaml",
+    "--scheduler",
+    "fifo,fair",
+  );
+  expect(schedulers).toMatchObject([
+    // Slowdowns of 1 and 4; then of 4/3 and 1. 14 of 16 slot-minutes are used.
+    {
+      scheduler: "fifo",
+      endMs: 240_000,
+      wait: { meanMs: 90_000, maxMs: 180_000 },
+      turnaround: { meanMs: 210_000 },
+      utilisation: 0.875,
+      fairness: 0.7353,
+      missedDeadlines: ["short"],
+    },
+    {
+      scheduler: "fair",
+      wait: { meanMs: 0 },
+      turnaround: { meanMs: 150_000 },
+      utilisation: 0.875,
+      fairness: 0.98,
+      missedDeadlines: [],
+      overload: null,
+    },
+  ]);
+});
+
+test("with --until, running tasks count as use and a deadline still ahead is not missed", async () => {
+  const { json } = workspace({ files: twoJobs });
+  const at = async (time: string) =>
+    (await json("compare", "workload.yaml", "--scheduler", "fifo", "--until", time)).schedulers[0];
+  expect(await at("90s")).toMatchObject({ utilisation: 1, missedDeadlines: [], turnaround: null });
+  expect(await at("150s")).toMatchObject({ missedDeadlines: ["short"] });
+});
+
+test("by default it runs all that the engine has, within 80 columns", async () => {
+  const mrv1 = workspace({ fixture: "mrv1-adaptive" });
+  expect(names(await mrv1.json("compare", "workload.yaml"))).toEqual([
+    "fifo",
+    "fair",
+    "capacity",
+    "learning",
+    "adaptive",
+  ]);
+  const { stdout, stderr } = await mrv1.lbs("compare", "workload.yaml");
+  expect((stdout + stderr).split("\n").filter((line) => line.length > 80)).toEqual([]);
+  expect(stderr).toContain("capacity: assumed: queue default has 100%");
+  expect(names(await workspace({ fixture: "labels" }).json("compare", "workload.yaml"))).toEqual([
+    "fifo",
+    "fair",
+    "capacity",
+  ]);
+});
+
+test("a scheduler that would not start is left out, unless it was asked for", async () => {
+  const { lbs, json } = workspace({ files: { ...twoJobs, "fair-scheduler.xml": "<allocations>" } });
+  expect(names(await json("compare", "workload.yaml"))).not.toContain("fair");
+  expect(await lbs("compare", "workload.yaml", "--scheduler", "fair")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("fair-scheduler.xml"),
+  });
+});
+
+test("jobs that never finish are named, and the exit is 3 only if no scheduler finishes all", async () => {
+  const { lbs } = workspace({
+    files: {
+      ...twoJobs,
+      "fair-scheduler.xml": "<allocations><userMaxJobsDefault>0</userMaxJobsDefault></allocations>",
+    },
+  });
+  const both = await lbs("compare", "workload.yaml", "--scheduler", "fifo,fair");
+  expect([both.code, both.stdout]).toEqual([0, expect.stringContaining("Under fair, long, short will never finish")]);
+  expect((await lbs("compare", "workload.yaml", "--scheduler", "fair")).code).toBe(3);
+});
+
+test("an unknown scheduler is misuse", async () => {
+  expect(await workspace({ files: twoJobs }).lbs("compare", "workload.yaml", "--scheduler", "capasity")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('did you mean "capacity"'),
+  });
+  expect(
+    await workspace({ fixture: "labels" }).lbs("compare", "workload.yaml", "--scheduler", "learning"),
+  ).toMatchObject({ code: 2 });
+});
