@@ -221,12 +221,15 @@ export class Refusals {
   private reservedNodes(ask: Ask): Refusal | undefined {
     const { calculator, context } = this.tree;
     const { stage, lane } = ask;
+    const root = this.tree.root.lanes[lane.partition.index]!;
+    if (calculator.isNone(root.reserved)) return undefined;
     const groups = context.groups.filter((group) => group.partition === lane.partition.name && stage.job.mayUse(group));
     const eligibleNodes = groups.reduce((count, { nodes }) => count + nodes.length, 0);
     let reserved = 0;
     let hasOpenNode = false;
     for (const { nodes } of groups) {
       for (const node of nodes) {
+        if (hasOpenNode && ask.reservations.length === 0) break;
         if (!calculator.fits(stage.size, node.free) || !calculator.fits(calculator.step, node.free)) continue;
         const holder = this.ledger.reservations[node.index]?.ask;
         if (holder === ask) return undefined;
@@ -241,7 +244,6 @@ export class Refusals {
             `the ${plural(reserved, "node")} with room ${reserved === 1 ? "is" : "are"} reserved for larger containers`,
           )
         : undefined;
-    const root = this.tree.root.lanes[lane.partition.index]!;
     const isPromised =
       ask.reservations.length === 0 && calculator.overrun(root.used, stage.size, lane.partition.total) >= 0;
     return isPromised ? full("the room that is left counts towards reservations on other nodes") : undefined;
