@@ -63,7 +63,7 @@ export function save({ tree, applications, assigner, preemptor }: Parts): v.Infe
     created: leaves.filter(({ queue }) => queue.rules.createdBy).map(({ queue }) => queue.path),
     lastId: assigner.lastId,
     leaves: leaves
-      .filter((leaf) => leaf.usersVersion > 1)
+      .filter((leaf) => leaf.usersVersion > 1 || leaf.reach.some(Boolean) || leaf.lanes.some((lane) => lane.usageRatio))
       .map((leaf) => ({
         path: leaf.queue.path,
         basis: basisOf(leaf),
