@@ -27,12 +27,12 @@ export function printable(text: string): string {
 const WIDTH = 80;
 
 /** Breaks text at spaces to fit the terminal. Lines after the first start with `indent`. */
-export function wrap(text: string, indent = "  "): string {
+export function wrap(text: string, indent = "  ", width = WIDTH): string {
   const lines: string[] = [];
   let line: string | undefined;
   for (const word of text.split(/(?<=\S) (?=\S)/)) {
     if (line === undefined) line = word;
-    else if (line.length + 1 + word.length <= WIDTH) line += ` ${word}`;
+    else if (line.length + 1 + word.length <= width) line += ` ${word}`;
     else {
       lines.push(line);
       line = indent + word;

@@ -4,6 +4,7 @@ import { advance } from "./commands/advance.js";
 import { env } from "./commands/env.js";
 import { hadoopPrograms } from "./commands/hadoop.js";
 import { explain } from "./commands/explain.js";
+import { importCluster } from "./commands/import.js";
 import { init } from "./commands/init.js";
 import { lint } from "./commands/lint.js";
 import { nodes } from "./commands/nodes.js";
@@ -22,6 +23,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   simulate,
   compare,
   explain,
+  importCluster,
   // The virtual cluster
   env,
   hadoopPrograms,

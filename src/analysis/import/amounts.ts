@@ -1,0 +1,43 @@
+import type { Amounts } from "./reply-schemas.js";
+
+export const NOTHING: Amounts = { memory: 0, vcores: 0 };
+
+export function combine(a: Amounts, b: Amounts, operation: (a: number, b: number) => number): Amounts {
+  const names = Object.keys({ ...a, ...b });
+  return Object.fromEntries(names.map((name) => [name, operation(a[name] ?? 0, b[name] ?? 0)])) as Amounts;
+}
+
+export const plus = (a: Amounts, b: Amounts): Amounts => combine(a, b, (x, y) => x + y);
+export const minus = (a: Amounts, b: Amounts): Amounts => combine(a, b, (x, y) => Math.max(0, x - y));
+
+export function greatestCommonDivisor(a: number, b: number): number {
+  return b > 0 ? greatestCommonDivisor(b, a % b) : a;
+}
+
+/** Containers as nearly alike as can be that add up to exactly `total`, their memory in multiples of `stepMb`. */
+export function splitEvenly(total: Amounts, count: number, stepMb: number): { count: number; size: Amounts }[] {
+  const parts = Object.entries(total).map(([name, amount]) => {
+    const step = name === "memory" ? greatestCommonDivisor(stepMb, amount) || 1 : 1;
+    return { name, step, each: Math.floor(amount / step / count), larger: (amount / step) % count };
+  });
+  const ends = [...new Set([...parts.map(({ larger }) => larger), count])].filter(Boolean).sort((a, b) => a - b);
+  return ends.map((end, index) => {
+    const size = parts.map(({ name, step, each, larger }) => [name, step * (each + (end <= larger ? 1 : 0))]);
+    return { count: end - (ends[index - 1] ?? 0), size: Object.fromEntries(size) as Amounts };
+  });
+}
+
+/** As `cluster.yaml` and workload files state a size. */
+export function sizeFields({ memory, vcores, ...others }: Amounts): Record<string, unknown> {
+  const resources = Object.entries(others).filter(([, amount]) => amount > 0);
+  return {
+    memory: memory % 1024 === 0 ? `${memory / 1024}g` : `${memory}m`,
+    vcores,
+    resources: resources.length > 0 ? Object.fromEntries(resources) : undefined,
+  };
+}
+
+/** Hadoop computes in 32-bit floats, so that 60 is served as 60.000004. */
+export function tidyFloat(value: number): number {
+  return Number(value.toPrecision(6));
+}

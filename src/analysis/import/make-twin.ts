@@ -1,0 +1,196 @@
+import { listSome } from "../../base/text.js";
+import { plural } from "../../base/units.js";
+import { memoryFiles } from "../../config/files.js";
+import { loadCluster } from "../../config/load-cluster.js";
+import { writeProperties } from "../../config/xml/write-properties.js";
+import type { YarnScheduler } from "../../config/yarn/choose-scheduler.js";
+import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import { isMrv1Scheduling } from "../../model/mrv1.js";
+import { allQueues } from "../../model/queue.js";
+import { MEMORY } from "../../model/resources.js";
+import { rebuildCapacity } from "./capacity-queues.js";
+import { checkTwin, inferGroups, type TwinCheck } from "./check-twin.js";
+import type { Evidence, Settings } from "./evidence.js";
+import { rebuildAllocations, writeAllocations } from "./fair-queues.js";
+import { historyOf } from "./history.js";
+import { inventoryLines, inventoryOf, labelsText } from "./inventory.js";
+import {
+  ARRIVALS,
+  holdsContainers,
+  jobContext,
+  liveJobLines,
+  noteLiveJobs,
+  playableApplications,
+} from "./live-jobs.js";
+import { type AddNote, headingOf, type Note, TWIN_FILES, type TwinFile } from "./notes.js";
+import { schedulerOf, siteOf, stepMbOf } from "./site.js";
+import { inline, section, yamlDocument } from "./write-yaml.js";
+
+/** Where the queues came from: the user's files, the ResourceManager's store, or its report on each queue. */
+export type QueueSource = "files" | "scheduler-conf" | "rebuilt";
+
+export interface Twin {
+  readonly files: Readonly<Record<string, string>>;
+  readonly hadoopVersion: string | null;
+  readonly scheduler: YarnScheduler | null;
+  readonly queuesFrom: QueueSource | null;
+  readonly counts: Readonly<Record<"nodes" | "partitions" | "queues" | "running" | "waiting" | "finished", number>>;
+  /** The ids of the applications that hold nothing yet. */
+  readonly waiting: readonly string[];
+  readonly check: TwinCheck;
+  readonly notes: readonly Note[];
+}
+
+const TITLES: Readonly<Record<TwinFile, string>> = {
+  "cluster.yaml": "The cluster's nodes.",
+  "yarn-site.xml": "The cluster's scheduling settings, and no others.",
+  "capacity-scheduler.xml": "The cluster's queues.",
+  "fair-scheduler.xml": "The cluster's queues.",
+  "node.labels": "",
+  "workload.yaml":
+    "The live applications. Each takes what it holds; then they ask for the rest, and those that wait arrive. " +
+    "The end of the run is the moment of the import.",
+  "history.yaml": "The applications that have ended, at their real intervals.",
+};
+
+/** Files are rendered late, and more than once, since checking the twin adds to their headings. */
+type Drafts = Map<TwinFile, (heading: string) => string>;
+
+/** Turns what is known of a cluster into a configuration directory. `notes` are those made while it was gathered. */
+export function makeTwin(evidence: Evidence, earlierNotes: readonly Note[] = []): Twin {
+  const notes = [...earlierNotes];
+  const note: AddNote = (kind, file, message) => void notes.push({ kind, file, message });
+  const drafts: Drafts = new Map();
+  const render = (): Record<string, string> => {
+    const heading = (file: TwinFile): string => headingOf(`Written by lbs import. ${TITLES[file]}`, file, notes);
+    return Object.fromEntries(Array.from(drafts, ([file, draft]) => [file, draft(heading(file))]));
+  };
+
+  const scheduler = schedulerOf(evidence);
+  const inventory = inventoryOf(evidence, note);
+  const site = siteOf(evidence, inventory, note);
+  const context = jobContext(evidence, inventory, stepMbOf(site, scheduler));
+  const live = playableApplications(evidence, note);
+  const waiting = live.filter((app) => !holdsContainers(app));
+  const pathOf = (queue: string): string => context.queues.get(queue)?.path ?? queue;
+  const groups = new Map(Object.entries(evidence.groups ?? {}));
+
+  drafts.set(TWIN_FILES.cluster, (heading) => {
+    const matching = evidence.labelMatching ? [`labelMatching: ${evidence.labelMatching}`] : [];
+    const members = Array.from(groups, ([user, names]) => `  ${inline(user)}: ${inline(names)}`);
+    const lines = [...matching, ...inventoryLines(inventory), ...(groups.size > 0 ? section("groups", members) : [])];
+    return yamlDocument(lines, heading);
+  });
+  drafts.set(TWIN_FILES.site, propertiesDraft(site));
+  const { labelLines } = evidence;
+  if (labelLines) drafts.set(TWIN_FILES.labels, () => labelsText(labelLines));
+  const queuesFrom =
+    scheduler === "capacity"
+      ? draftCapacity(evidence, site, inventory.partitions.size > 0, drafts, note)
+      : scheduler === "fair"
+        ? draftFair(evidence, new Set(waiting.map(({ queue }) => pathOf(queue))), drafts, note)
+        : null;
+  if (evidence.unknownSettings?.length) {
+    note("left-out", TWIN_FILES.site, `not known as scheduling settings: ${listSome(evidence.unknownSettings, 10)}`);
+  }
+
+  const loaded = loadCluster(memoryFiles(render()));
+  const { scheduling } = loaded.cluster;
+  const largestMb = isMrv1Scheduling(scheduling) ? Infinity : scheduling.allocation.maximum[MEMORY]!;
+  const history = historyOf(evidence.applications ?? [], context, largestMb, note);
+  if (evidence.applications) {
+    noteLiveJobs(live, context, note);
+    if (labelLines && live.length > 0) note("not-recovered", TWIN_FILES.workload, "the jobs' MapR labels");
+  } else note("not-recovered", TWIN_FILES.workload, "the applications: there is no list of them");
+  if (history.count > 0) {
+    drafts.set(TWIN_FILES.history, (heading) => yamlDocument(section("jobs", history.lines), heading));
+  }
+  const admitted = (evidence.applications ?? []).filter((app) => app.state !== "FAILED");
+  const inferred = inferGroups(
+    loaded,
+    admitted.map(({ user, queue }) => ({ user, path: pathOf(queue) })),
+  );
+  for (const [user, names] of inferred) groups.set(user, names);
+  if (inferred.size > 0) {
+    note(
+      "estimated",
+      TWIN_FILES.cluster,
+      `the groups of ${plural(inferred.size, "user")}, from the ACLs that let them in`,
+    );
+  }
+
+  let best: { check: TwinCheck; differences: Note[]; lines: string[] } | undefined;
+  const draftWorkload = (lines: readonly string[]): void => {
+    if (evidence.applications)
+      drafts.set(TWIN_FILES.workload, (heading) => yamlDocument(section("jobs", lines), heading));
+  };
+  for (const arrival of ARRIVALS) {
+    const lines = liveJobLines(live, context, arrival);
+    const differences: Note[] = [];
+    draftWorkload(lines);
+    const check = checkTwin(render(), evidence.scheduler?.root, live, (kind, file, message) =>
+      differences.push({ kind, file, message }),
+    );
+    const { agreeing, compared } = check.applications;
+    if (!best || agreeing > best.check.applications.agreeing) best = { check, differences, lines };
+    if (agreeing === compared) break;
+  }
+  const { check, differences, lines } = best!;
+  draftWorkload(lines);
+  notes.push(...differences);
+  const counts = {
+    nodes: inventory.nodes.length,
+    partitions: inventory.partitions.size,
+    queues: queuesFrom ? allQueues<unknown>(scheduling.root).length : 0,
+    running: live.length - waiting.length,
+    waiting: waiting.length,
+    finished: history.count,
+  };
+  return {
+    files: render(),
+    hadoopVersion: evidence.hadoopVersion ?? null,
+    scheduler: scheduler ?? null,
+    queuesFrom,
+    counts,
+    waiting: waiting.map(({ id }) => id),
+    check,
+    notes,
+  };
+}
+
+function propertiesDraft(settings: Settings): (heading: string) => string {
+  const properties = Array.from(settings, ([name, value]) => ({ name, value }));
+  return (heading) => writeProperties(properties, heading);
+}
+
+function draftCapacity(
+  { givenCapacity, servedCapacity, scheduler }: Evidence,
+  site: Settings,
+  hasPartitions: boolean,
+  drafts: Drafts,
+  note: AddNote,
+): QueueSource | null {
+  const stored = servedCapacity?.has(`${CAPACITY_PREFIX}root.queues`)
+    ? new Map([...servedCapacity].filter(([key]) => key.startsWith(CAPACITY_PREFIX)))
+    : undefined;
+  const settings = givenCapacity ?? stored ?? (scheduler && rebuildCapacity(scheduler.root, site, hasPartitions, note));
+  if (givenCapacity && stored) {
+    const message = "the ResourceManager takes its queues from a store, and not from your file";
+    note("differs", TWIN_FILES.capacity, message);
+  }
+  if (settings) drafts.set(TWIN_FILES.capacity, propertiesDraft(settings));
+  else note("not-recovered", TWIN_FILES.site, `the queues: there is no ${TWIN_FILES.capacity}`);
+  return givenCapacity ? "files" : stored ? "scheduler-conf" : settings ? "rebuilt" : null;
+}
+
+function draftFair(
+  { givenAllocations, scheduler }: Evidence,
+  waiting: ReadonlySet<string>,
+  drafts: Drafts,
+  note: AddNote,
+): QueueSource | null {
+  const elements = givenAllocations ?? (scheduler && rebuildAllocations(scheduler.root, waiting, note));
+  if (elements) drafts.set(TWIN_FILES.fair, (heading) => writeAllocations(elements, heading));
+  else note("not-recovered", TWIN_FILES.site, "the queues: there is no allocation file");
+  return givenAllocations ? "files" : elements ? "rebuilt" : null;
+}

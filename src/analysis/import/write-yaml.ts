@@ -1,0 +1,26 @@
+import { stringify } from "yaml";
+
+const ON_ONE_LINE = { collectionStyle: "flow", lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;
+
+export function inline(value: unknown): string {
+  const hasBreak = typeof value === "string" && value.includes("\n");
+  return hasBreak ? JSON.stringify(value) : stringify(value, ON_ONE_LINE).trimEnd();
+}
+
+/** One entry of a top-level list, a field to a line. A list of several gets a line for each. */
+export function listEntry(fields: Readonly<Record<string, unknown>>): string[] {
+  const lines = Object.entries(fields).flatMap(([key, value]) => {
+    if (!Array.isArray(value)) return value === undefined ? [] : [`${key}: ${inline(value)}`];
+    if (value.length <= 1) return value.map((only) => `${key}: ${inline(only)}`);
+    return [`${key}:`, ...value.map((item) => `  - ${inline(item)}`)];
+  });
+  return lines.map((line, index) => `${index === 0 ? "  - " : "    "}${line}`);
+}
+
+export function section(name: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [`${name}:`, ...lines] : [`${name}: []`];
+}
+
+export function yamlDocument(lines: readonly string[], heading: string): string {
+  return `${heading.replace(/^/gm, "# ")}\nversion: 1\n${lines.join("\n")}\n`;
+}
