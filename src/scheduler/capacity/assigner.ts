@@ -21,6 +21,8 @@ export class Assigner {
   private readonly calculator: Calculator;
   private readonly maxAssignments: number;
   private readonly spare: number[];
+  /** The last search, if it found nothing and would find nothing on any node of that group. */
+  private readonly lastIdle = { group: -1, version: 0, atMs: 0 };
 
   constructor(tree: QueueTree, ledger: Ledger, userLimits: UserLimits) {
     const { assignsMultiple, maxAssignments } = tree.scheduling.heartbeat;
@@ -38,6 +40,11 @@ export class Assigner {
     const reservation = ledger.reservations[node.index];
     if (reservation) return this.serve(reservation);
     if (!calculator.fits(calculator.step, node.free)) return "node-full";
+    const { context, hasPartitions } = this.tree;
+    const { lastIdle } = this;
+    if (lastIdle.group === node.group.index && lastIdle.version === ledger.version && lastIdle.atMs === context.nowMs)
+      return "idle";
+    lastIdle.group = -1;
     search.begin(node);
     let assigned = 0;
     let offSwitch = 0;
@@ -49,6 +56,13 @@ export class Assigner {
     }
     if (assigned > 0 || search.counted) return "busy";
     if (search.dependsOnNode || ledger.unwantedReservations > 0) return "idle";
+    // A leaf keeps the reach of its last offer, so across partitions each change of group must be played.
+    if (search.notedReach && hasPartitions) {
+      lastIdle.group = node.group.index;
+      lastIdle.version = ledger.version;
+      lastIdle.atMs = context.nowMs;
+      return "idle";
+    }
     for (const lane of this.tree.root.lanes) if (lane.asks > 0) return "group-idle";
     return "cluster-idle";
   }

@@ -10,12 +10,13 @@ import { Admission } from "./admission.js";
 import { Applications } from "./applications.js";
 import { Assigner } from "./assigner.js";
 import { Ledger } from "./ledger.js";
+import type { Parts } from "./parts.js";
 import { HEARTBEAT_MS } from "./patience.js";
 import { Preemptor } from "./preemption/preemptor.js";
 import { QueueTree } from "./queue-tree.js";
 import { refuseRefresh } from "./refresh.js";
 import { Refusals } from "./refusals.js";
-import { type Parts, restore, save } from "./saved-state.js";
+import { restore, save } from "./saved-state.js";
 import { listShares } from "./shares.js";
 import { grant, place, refuseAccess, refuseEntry, priorityIn, refusePriority } from "./submission.js";
 import { UserLimits } from "./user-limit.js";
@@ -39,7 +40,7 @@ export class CapacityScheduler implements Scheduler, Parts {
     this.admission = new Admission(tree);
     this.applications = new Applications(tree, this.ledger, this.admission);
     this.assigner = new Assigner(tree, this.ledger, this.userLimits);
-    this.refusals = new Refusals(tree, this.ledger, this.admission, this.userLimits);
+    this.refusals = new Refusals(this);
     const { enabled, observeOnly } = scheduling.preemption;
     if (enabled.value && !observeOnly.value) {
       const preemptor = (this.preemptor = new Preemptor(tree, this.ledger, this.userLimits));

@@ -17,6 +17,7 @@ export class QueueTree {
   /** The cluster's partitions, and a last, empty one for requests whose own has been removed. */
   readonly partitions: readonly PartitionState[];
   readonly lenders: readonly PartitionState[];
+  readonly hasPartitions: boolean;
   readonly root: QueueState;
   readonly directory: QueueDirectory;
   /** By path, each parent before its children. */
@@ -47,6 +48,7 @@ export class QueueTree {
     const byName = new Map(partitions.map((partition) => [partition.name, partition]));
     for (const group of groups) addTo(byName.get(group.partition)!.total, group.total, group.nodes.length);
     this.partitions = partitions;
+    this.hasPartitions = names.size > 1;
     this.partitionsByName = byName;
     this.partitionsByGroup = groups.map((group) => byName.get(group.partition)!);
     this.lenders = partitions.filter(({ lends }) => lends);

@@ -4,10 +4,13 @@ import { formatCapacity, partitionKey } from "../../model/capacity.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import type { Overrun, Refusal } from "../../model/refusal.js";
 import type { Resources } from "../../model/resources.js";
+import type { NodeState } from "../state.js";
 import type { Admission } from "./admission.js";
 import { short } from "./application-limits.js";
 import type { Ledger } from "./ledger.js";
+import type { Parts } from "./parts.js";
 import type { QueueTree } from "./queue-tree.js";
+import type { Search } from "./search.js";
 import type { App, Ask, Lane } from "./state.js";
 import type { UserLimits } from "./user-limit.js";
 
@@ -17,12 +20,14 @@ export class Refusals {
   private readonly ledger: Ledger;
   private readonly admission: Admission;
   private readonly userLimits: UserLimits;
+  private readonly search: Search;
 
-  constructor(tree: QueueTree, ledger: Ledger, admission: Admission, userLimits: UserLimits) {
+  constructor({ tree, ledger, admission, userLimits, assigner }: Parts) {
     this.tree = tree;
     this.ledger = ledger;
     this.admission = admission;
     this.userLimits = userLimits;
+    this.search = assigner.search;
   }
 
   of(ask: Ask): Refusal | undefined {
@@ -33,7 +38,7 @@ export class Refusals {
     if (app.phase === "pending") return this.masters(app);
     // A request that holds a reservation has passed every limit, and waits only for room.
     const isServed = ask.reservations.length >= stage.pending;
-    const limit = isServed ? undefined : (this.maximum(lane, stage.size) ?? this.user(app, lane) ?? this.turn(ask));
+    const limit = isServed ? undefined : (this.maximum(lane, stage.size) ?? this.user(app, lane));
     return limit ?? this.reservedNodes(ask);
   }
 
@@ -186,35 +191,18 @@ export class Refusals {
     };
   }
 
-  /** A leaf serves nobody behind an application whose container would pass its maximum, or the cluster's size. */
-  private turn(own: Ask): Refusal | undefined {
-    const { app, lane } = own;
-    for (const ahead of lane.apps.items) {
-      if (ahead === app) break;
-      const { size } = ahead.asks.find((ask) => ask.lane === lane && ask.stage.pending > 0)!.stage;
-      const refusal = this.maximum(lane, size);
-      const { used, partition } = this.tree.root.lanes[lane.partition.index]!;
-      const lacksRoom = this.tree.calculator.overrun(used, size, partition.total) >= 0;
-      if ((!refusal && !lacksRoom) || this.user(ahead, lane)) continue;
-      if (!refusal) return ahead.asks.some((ask) => ask.reservations.length > 0) ? undefined : this.keptFor(ahead, own);
-      const step = `the request is that of ${ahead.job.spec.name}, which is ahead in the queue and holds up those behind`;
-      return { ...refusal, arithmetic: [...refusal.arithmetic!, step] };
-    }
-    return undefined;
-  }
-
-  private keptFor(ahead: App, { stage, lane }: Ask): Refusal | undefined {
-    const { calculator, context, root } = this.tree;
-    // With no room for this request either, the cluster is simply full.
-    if (calculator.overrun(root.lanes[lane.partition.index]!.used, stage.size, lane.partition.total) >= 0)
-      return undefined;
-    const groups = context.groups.filter((group) => group.partition === lane.partition.name && stage.job.mayUse(group));
-    const because = `what is left is kept for ${ahead.job.spec.name}, which is ahead in the queue and asks for more`;
-    return {
-      kind: "cluster-full",
-      eligibleNodes: groups.reduce((count, { nodes }) => count + nodes.length, 0),
-      because,
-    };
+  /** A leaf serves nobody behind an application whose container would pass a maximum, and keeps the room for it. */
+  private turn(ask: Ask, node: NodeState, full: (because: string) => Refusal): Refusal | undefined {
+    const blocker = this.search.blockerOf(ask, node);
+    if (!blocker) return undefined;
+    const { name } = blocker.app.job.spec;
+    const refusal = this.maximum(ask.lane, blocker.stage.size);
+    const isShared =
+      refusal?.kind === "queue-maximum" && `${blocker.app.leaf.queue.path}.`.startsWith(`${refusal.queue}.`);
+    const ahead = blocker.app.leaf === ask.app.leaf ? "ahead in the queue" : "in a queue that is served first";
+    if (!isShared) return full(`what is left is kept for ${name}, which is ${ahead} and asks for more`);
+    const step = `the request is that of ${name}, which is ${ahead} and holds up those behind`;
+    return { ...refusal, arithmetic: [...refusal.arithmetic!, step] };
   }
 
   /** Nodes with room that are reserved for, or kept for, other jobs. */
@@ -222,31 +210,33 @@ export class Refusals {
     const { calculator, context } = this.tree;
     const { stage, lane } = ask;
     const root = this.tree.root.lanes[lane.partition.index]!;
-    if (calculator.isNone(root.reserved)) return undefined;
+    const isSpent = calculator.overrun(root.used, stage.size, lane.partition.total) >= 0;
+    if (isSpent && calculator.isNone(root.reserved)) return undefined;
     const groups = context.groups.filter((group) => group.partition === lane.partition.name && stage.job.mayUse(group));
     const eligibleNodes = groups.reduce((count, { nodes }) => count + nodes.length, 0);
     let reserved = 0;
-    let hasOpenNode = false;
+    let open: NodeState | undefined;
     for (const { nodes } of groups) {
       for (const node of nodes) {
-        if (hasOpenNode && ask.reservations.length === 0) break;
+        if (open && ask.reservations.length === 0) break;
         if (!calculator.fits(stage.size, node.free) || !calculator.fits(calculator.step, node.free)) continue;
         const holder = this.ledger.reservations[node.index]?.ask;
         if (holder === ask) return undefined;
         if (holder) reserved++;
-        else hasOpenNode = true;
+        else open = node;
       }
     }
     const full = (because: string): Refusal => ({ kind: "cluster-full", eligibleNodes, because });
-    if (!hasOpenNode)
+    if (!open)
       return reserved > 0
         ? full(
             `the ${plural(reserved, "node")} with room ${reserved === 1 ? "is" : "are"} reserved for larger containers`,
           )
         : undefined;
-    const isPromised =
-      ask.reservations.length === 0 && calculator.overrun(root.used, stage.size, lane.partition.total) >= 0;
-    return isPromised ? full("the room that is left counts towards reservations on other nodes") : undefined;
+    const isPromised = isSpent && ask.reservations.length === 0;
+    return isPromised
+      ? full("the room that is left counts towards reservations on other nodes")
+      : this.turn(ask, open, full);
   }
 
   private overrun(at: number, used: Resources, asked: Resources, limit: Resources): Overrun {

@@ -1,23 +1,7 @@
 import * as v from "valibot";
-import type { Admission } from "./admission.js";
-import type { Applications } from "./applications.js";
-import type { Assigner } from "./assigner.js";
-import type { Ledger } from "./ledger.js";
-import type { Preemptor } from "./preemption/preemptor.js";
+import type { Parts } from "./parts.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { App, QueueState } from "./state.js";
-import type { UserLimits } from "./user-limit.js";
-
-/** The working parts of one scheduler. */
-export interface Parts {
-  readonly tree: QueueTree;
-  readonly ledger: Ledger;
-  readonly userLimits: UserLimits;
-  readonly admission: Admission;
-  readonly applications: Applications;
-  readonly assigner: Assigner;
-  readonly preemptor: Preemptor | undefined;
-}
 
 const numbers = v.array(v.number());
 const SavedAsk = v.object({
@@ -62,20 +46,18 @@ export function save({ tree, applications, assigner, preemptor }: Parts): v.Infe
   return {
     created: leaves.filter(({ queue }) => queue.rules.createdBy).map(({ queue }) => queue.path),
     lastId: assigner.lastId,
-    leaves: leaves
-      .filter((leaf) => leaf.usersVersion > 1 || leaf.reach.some(Boolean) || leaf.lanes.some((lane) => lane.usageRatio))
-      .map((leaf) => ({
-        path: leaf.queue.path,
-        basis: basisOf(leaf),
-        reach: [...leaf.reach],
-        pendingUsersSeen: leaf.pendingUsersSeen,
-        lanes: leaf.lanes.map(({ usageRatio, masterLimit, userMasterLimit, userLimits }) => ({
-          usageRatio,
-          masterLimit: [...masterLimit],
-          userMasterLimit: userMasterLimit && [...userMasterLimit],
-          fresh: userLimits.map(({ version }) => version === leaf.usersVersion),
-        })),
+    leaves: leaves.map((leaf) => ({
+      path: leaf.queue.path,
+      basis: basisOf(leaf),
+      reach: [...leaf.reach],
+      pendingUsersSeen: leaf.pendingUsersSeen,
+      lanes: leaf.lanes.map(({ usageRatio, masterLimit, userMasterLimit, userLimits }) => ({
+        usageRatio,
+        masterLimit: [...masterLimit],
+        userMasterLimit: userMasterLimit && [...userMasterLimit],
+        fresh: userLimits.map(({ version }) => version === leaf.usersVersion),
       })),
+    })),
     apps: [...applications.byJob.values()].map(({ job, phase, countsAsAsking, asks }) => ({
       sequence: job.sequence,
       phase,

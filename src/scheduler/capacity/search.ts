@@ -33,6 +33,8 @@ export class Search {
   // What the searches since `begin` say about other heartbeats.
   /** Another node of the same group might have fared differently. */
   dependsOnNode = false;
+  /** A leaf has noted its reach, which an offer in another partition would change again. */
+  notedReach = false;
   /** An offer was counted towards a threshold. */
   counted = false;
   /** When an ask that was turned away may be old enough to reserve again. */
@@ -48,6 +50,8 @@ export class Search {
   /** By how much the user in hand is above the limit, which only giving up a reservation can excuse. */
   private readonly excess: number[];
   private node!: NodeState;
+  /** Set during `blockerOf`. */
+  private probe: { readonly ask: Ask; blocker?: Ask } | undefined;
 
   constructor(tree: QueueTree, userLimits: UserLimits) {
     const { calculator } = tree;
@@ -63,13 +67,22 @@ export class Search {
 
   begin(node: NodeState): void {
     this.node = node;
-    this.dependsOnNode = this.counted = false;
+    this.dependsOnNode = this.notedReach = this.counted = false;
   }
 
   /** Requests for the node's own partition come first; then, if it lends, unlabelled ones. */
   find(): boolean {
     const partition = this.tree.partitionOf(this.node);
     return this.findIn(partition.index, false) || (partition.lends && this.findIn(partition.index, true));
+  }
+
+  /** The request of another application that keeps a node from `ask`, as long as it would pass a limit itself. */
+  blockerOf(ask: Ask, node: NodeState): Ask | undefined {
+    const probe: typeof this.probe = (this.probe = { ask });
+    this.node = node;
+    const isReached = this.findIn(ask.lane.partition.index, false);
+    this.probe = undefined;
+    return isReached ? undefined : probe.blocker;
   }
 
   private findIn(partition: number, isBorrowing: boolean): boolean {
@@ -141,8 +154,11 @@ export class Search {
     const hasRoom = this.hasRoom(lane, level);
     const first = owner.active.items[0];
     if (!first || (!hasRoom && !this.wouldHaveRoom(level, lane, first.reserved[0]!))) return "nothing";
-    this.tree.noteReach(owner, level.limit);
-    const userLimit = this.userLimits.shared(lane, this.isBorrowing);
+    const userLimit = this.probe
+      ? this.userLimits.compute(this.calculator.zeros(), lane, false, false)
+      : this.userLimits.shared(lane, this.isBorrowing);
+    if (!this.probe) this.tree.noteReach(owner, level.limit);
+    this.notedReach = true;
     // In a full queue the walk ends at the first application without a reservation, whether or not it asks.
     const apps = hasRoom ? asked.apps.items : owner.active.items;
     for (let index = 0; index < apps.length; index++) {
@@ -172,15 +188,19 @@ export class Search {
 
   /** Only an application's first request for the partition is tried. */
   private searchApp(app: App, lane: Lane, asked: Lane, headroom: Resources): Verdict {
-    const { calculator, tree, isBorrowing, keepsLooking } = this;
+    const { calculator, tree, isBorrowing, keepsLooking, probe } = this;
     const reserved = keepsLooking ? app.reserved[lane.partition.index]! : calculator.none;
     for (let index = 0; index < app.asks.length; index++) {
       const ask = app.asks[index]!;
       const { stage } = ask;
       if (stage.pending === 0 || ask.lane !== asked) continue;
       if (isBorrowing && stage === app.job.master && !tree.scheduling.mastersMayBorrow.value) break;
-      if (!keepsLooking && !this.mayTakeAnother(ask)) continue;
-      if (!calculator.fits(stage.size, calculator.sum(this.spare, headroom, reserved))) return "blocked";
+      if (!keepsLooking && !probe && !this.mayTakeAnother(ask)) continue;
+      if (!calculator.fits(stage.size, calculator.sum(this.spare, headroom, reserved))) {
+        if (probe && app !== probe.ask.app) probe.blocker = ask;
+        return "blocked";
+      }
+      if (probe) return app === probe.ask.app ? "found" : "nothing";
       // An unlabelled request borrows only after it has been passed over once for each node of the cluster.
       const { length } = tree.context.nodes;
       if (asked.partition.index === 0 && tree.lenders.length > 0 && ask.missedOffers < length) {

@@ -53,7 +53,10 @@ export function capacityScenario(random: Random, recipe: Recipe): Scenario & { d
     "capacity vectors",
   ]);
   draft.features.add(mode);
-  if (mode === "capacity vectors") keys["legacy-queue-mode.enabled"] = false;
+  // Part of Hadoop reads this key from the class path, where a real cluster has the file and the oracle does not.
+  if (mode === "capacity vectors") {
+    keys["legacy-queue-mode.enabled"] = site["yarn.scheduler.capacity.legacy-queue-mode.enabled"] = false;
+  }
   addChildren(draft, mode, "root", new Map([...draft.totals.keys()].map((partition) => [partition, 1])));
   addLimits(draft, recipe.preemption ? 0.3 : 1);
   const extraQueues = addPlacement(draft, mode);

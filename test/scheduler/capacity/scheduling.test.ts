@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { queueShares } from "../../../src/analysis/shares.js";
+import { fixtureFiles, load, play } from "../../support/play.js";
+import { files, service } from "./cluster.js";
+
+const MONITOR = { "yarn.resourcemanager.scheduler.monitor.enable": true };
+const GREEDY = { "root.a.user-limit-factor": 4 };
+
+test("MapR labels are inherited, and combined with the job's by the queue's policy", () => {
+  const { job } = play(fixtureFiles("capacity"));
+  expect(job("nightly").hosts).toEqual(["perfnode204.example.com"]);
+  expect(job("backfill").hosts).toEqual(["perfnode201.example.com"]);
+  expect(job("campaign").hosts).toContain("perfnode200.example.com");
+  expect(job("campaign").hosts).not.toContain("perfnode201.example.com");
+});
+
+test("a non-exclusive partition is lent and taken back, and an exclusive one is not lent", () => {
+  const { job } = play(fixtureFiles("partitions"));
+  expect(job("backfill").hosts.filter((host) => !host.startsWith("worker"))).toEqual([
+    "ssd1.example.com",
+    "ssd2.example.com",
+  ]);
+  expect(job("backfill").preempted).toBeGreaterThan(0);
+  expect(job("ingest").startMs).toBe(75_000);
+});
+
+test("preemption takes nothing before its wait is over, and nothing from a protected queue", () => {
+  const jobs = [service("hog", 31), service("late", 10, { queue: "b", submit: "1m" })];
+  const late = (keys: object) => play(files({ ...GREEDY, ...keys }, jobs, { site: MONITOR })).job("late");
+  expect(late({})).toMatchObject({ startMs: 75_000, running: 11 });
+  expect(late({ "root.a.disable_preemption": true })).toMatchObject({
+    state: "waiting",
+    reason: { kind: "cluster-full" },
+  });
+});
+
+test("a job is killed at the end of its queue's lifetime", () => {
+  const { simulation } = play(
+    files({ "root.maximum-application-lifetime": 90 }, [service("job", 1, { submit: "10s" })]),
+  );
+  expect(simulation.jobs[0]).toMatchObject({ status: "killed", endMs: 100_000 });
+  expect(simulation.jobs[0]!.killedBecause).toContain("root.maximum-application-lifetime");
+});
+
+test("delay scheduling puts more maps beside their blocks", () => {
+  const cluster = {
+    nodes: [1, 2, 3, 4].map((rack) => ({ hosts: `r${rack}n[1-10]`, memory: "8g", rack: `/r${rack}` })),
+  };
+  const job = { name: "scan", queue: "b", maps: { count: 12, duration: "1m" }, locality: true };
+  const local = (keys: object) => play(files({ ...keys }, [job], { cluster })).simulation.jobs[0]!.mapLocality.node;
+  expect(local({})).toBe(12);
+  expect(local({ "node-locality-delay": 0, "rack-locality-additional-delay": 0 })).toBeLessThan(12);
+});
+
+test("the trace of a placement has a step for each rule that is tried", () => {
+  const { simulation } = play(
+    files({ "queue-mappings": "u:ann:a,g:user:b" }, [service("job", 1, { queue: "default" })]),
+  );
+  const steps: string[] = [];
+  simulation.engine.scheduler.place(simulation.jobs[0]!.spec, (step) => steps.push(step));
+  expect(steps).toEqual(["u:ann:a: does not match", "g:user:b: places it in root.b"]);
+});
+
+test("a moved job takes its holdings along, and is then held to its new queue's limit", () => {
+  const { simulation } = play(files({}, [service("job", 30)]));
+  const [job] = simulation.jobs;
+  expect(simulation.move(job!, "root")).toBe("root is not a leaf queue");
+  expect(simulation.move(job!, "b")).toBeUndefined();
+  simulation.run();
+  const used = simulation.engine.scheduler.shares().map(({ path, used }) => [path, used.memoryMb / 1024]);
+  expect(Object.fromEntries(used)).toEqual({ root: 25, "root.a": 0, "root.b": 25 });
+});
+
+test("a refresh that raises the ApplicationMasters' share starts the job that waited for it", () => {
+  const jobs = [service("first", 1), service("second", 1)];
+  const { simulation } = play(files({}, jobs));
+  expect(simulation.jobs[1]!.status).toBe("waiting");
+  simulation.reconfigure(load(files({ "maximum-am-resource-percent": 0.5 }, jobs)).cluster);
+  simulation.run();
+  expect(simulation.jobs[1]!.status).toBe("running");
+});
+
+test("a stopped queue cannot be deleted until it is empty", () => {
+  const jobs = [service("job", 1)];
+  const { simulation } = play(files({}, jobs));
+  const without = load(files({ "root.queues": "b", "root.b.capacity": 100 }, jobs)).cluster;
+  const refusal = () => simulation.engine.scheduler.refuseRefresh!(without);
+  expect(refusal()).toContain("while it is running");
+  simulation.reconfigure(load(files({ "root.a.state": "STOPPED" }, jobs)).cluster);
+  expect(refusal()).toContain("still has applications");
+  simulation.kill(simulation.jobs[0]!, "by its user");
+  expect(refusal()).toBeUndefined();
+});
+
+test("shares give one user's ceiling and how many applications may run", () => {
+  const loaded = load(
+    files({ "root.a.user-limit-factor": 1.5, "root.a.maximum-capacity": 50, "maximum-am-resource-percent": 0.5 }, []),
+  );
+  expect(queueShares(loaded).find(({ path }) => path === "root.a")).toMatchObject({
+    guaranteed: { memoryMb: 8192, vcores: 8 },
+    maximum: { memoryMb: 16384 },
+    userCeiling: { memoryMb: 12288 },
+    runnableApplications: 4,
+  });
+});
