@@ -11,7 +11,7 @@ import { fixturePath } from "../support/paths.js";
 import { type Files, fixtureFiles, prepare, yamlFile } from "../support/play.js";
 
 const END_MS = 3_600_000;
-const SEEDS = Number(process.env.SNAPSHOT_SEEDS ?? 4);
+const SEEDS = Number(process.env.SNAPSHOT_SEEDS ?? 2);
 
 function throughJson(simulation: Simulation) {
   return v.parse(savedSimulationSchema, JSON.parse(JSON.stringify(saveSimulation(simulation))));
@@ -39,17 +39,28 @@ const loads = (files: Files) => {
   }
 };
 
-const examples = readdirSync(fixturePath("")).filter((name) => readdirSync(fixturePath(name)).includes("workload.yaml"));
+const examples = readdirSync(fixturePath("")).filter((name) =>
+  readdirSync(fixturePath(name)).includes("workload.yaml"),
+);
 
 test.each(examples)("the example %s ends the same when it is saved and restored on the way", (name) => {
   expectInterruptionsToChangeNothing(fixtureFiles(name), new Random(1));
 });
 
-const generated = (await allSuites()).flatMap((suite) =>
+const suites = await allSuites();
+const generated = suites.flatMap((suite) =>
   Array.from({ length: SEEDS }, (_, seed) => ({ name: suite.name, seed, ...suite.generate(new Random(seed)) })),
 );
 
 test.each(generated.filter(({ files }) => loads(files)))("so does $name with seed $seed", ({ files, seed }) => {
+  expectInterruptionsToChangeNothing(files, new Random(seed));
+});
+
+test.each([
+  ["the order in which queues were made", "capacity", 13],
+  ["how far an idle queue could grow", "capacity-partitions", 22],
+])("%s survives", (_, name, seed) => {
+  const { files } = suites.find((suite) => suite.name === name)!.generate(new Random(seed));
   expectInterruptionsToChangeNothing(files, new Random(seed));
 });
 

@@ -27,7 +27,7 @@ const VERBS: readonly Verb[] = [
     run: get,
   })),
   { syntax: "-cat <src...>", run: (call) => eachMatch(call, call.operands, (file) => cat(call, file)) },
-  { syntax: "-ls [path...]", options: ["-R", "-d", "-C"], run: list },
+  { syntax: "-ls [path...]", options: ["-R", "-d", "-C", "-h"], run: list },
   { syntax: "-mkdir <path...>", options: ["-p"], changes: true, run: makeDirectories },
   { syntax: "-rm <path...>", options: ["-f", "-r", "-R", "-skipTrash"], changes: true, run: remove },
   { syntax: "-rmr <path...>", options: ["-skipTrash"], changes: true, run: remove },
@@ -109,7 +109,7 @@ function put(call: Call): number {
   return (
     each(call, [""], (base) => void placeOf(base)) ||
     each(call, sources, (source) =>
-      store(call, placeOf(basename(localPath(call.io, source))), readLocal(call.io, source)),
+      store(call, placeOf(source === "-" ? "" : basename(localPath(call.io, source))), readLocal(call.io, source)),
     )
   );
 }
@@ -160,11 +160,18 @@ function list(call: Call): number {
     for (const entry of entries) {
       const name = nameBeneath(match, entry.path);
       const mode = entry.content ? "-rw-r--r--   1" : "drwxr-xr-x   -";
-      const size = String(entry.content ? sizeOf(entry.content) : 0).padStart(10);
+      const bytes = entry.content ? sizeOf(entry.content) : 0;
+      const size = (options.has("h") ? readableSize(bytes) : String(bytes)).padStart(10);
       const time = dateTime(entry.modifiedMs).slice(0, -3);
       say(io, options.has("C") ? name : `${mode} ${entry.owner.padEnd(ownerWidth)} supergroup ${size} ${time} ${name}`);
     }
   });
+}
+
+function readableSize(bytes: number): string {
+  if (bytes < 1024) return String(bytes);
+  const [amount, unit] = bytes < 2 ** 20 ? [bytes / 1024, "K"] : [bytes / 2 ** 20, "M"];
+  return `${Number.isInteger(amount) ? amount : amount.toFixed(1)} ${unit}`;
 }
 
 function makeDirectories(call: Call): number {

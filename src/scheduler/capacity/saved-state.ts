@@ -115,6 +115,11 @@ export function restore(parts: Parts, data: unknown): void {
 /** A queue outlasts its jobs, and a managed parent serves its children in the order that they were made. */
 function recreateQueues(tree: QueueTree, paths: readonly string[]): void {
   for (const path of paths) if (!tree.queues.has(path) && typeof tree.draft(path) !== "string") tree.create(path);
+  // The queues of live jobs were made first, and the next save must list them all in their true order.
+  for (const path of paths) {
+    const state = tree.queues.get(path);
+    if (state && tree.queues.delete(path)) tree.queues.set(path, state);
+  }
   const order = new Map(paths.map((path, index) => [path, index]));
   const firstMade = (state: QueueState): number =>
     Math.min(order.get(state.queue.path) ?? paths.length, ...state.children.map(firstMade));

@@ -5,12 +5,17 @@ import { labelled } from "./clusters.js";
 
 test("any bytes come back as they went in", async () => {
   const { run, write, cwd } = labelled("yarn fair");
-  const contents = { binary: Buffer.from([0, 255, 254, 10]), marked: Buffer.from("\uFEFFé\r\n"), empty: Buffer.alloc(0) };
+  const contents = {
+    binary: Buffer.from([0, 255, 254, 10]),
+    marked: Buffer.from("\uFEFFé\r\n"),
+    empty: Buffer.alloc(0),
+  };
   for (const [name, bytes] of Object.entries(contents)) write(`data/deep/${name}`, bytes);
   await run("hadoop fs -put data hdfs://namenode:8020/tmp");
   await run("hadoop fs -mv /tmp/data maprfs:///moved");
   expect((await run("hadoop fs -get /moved back")).code).toBe(0);
-  for (const [name, bytes] of Object.entries(contents)) expect(readFileSync(join(cwd, "back/deep", name))).toEqual(bytes);
+  for (const [name, bytes] of Object.entries(contents))
+    expect(readFileSync(join(cwd, "back/deep", name))).toEqual(bytes);
 });
 
 test("only -f overwrites, on either side", async () => {
@@ -38,6 +43,9 @@ test("-ls, globs, -test and -rm", async () => {
       "drwxr-xr-x   - user supergroup          0 2020-01-01 00:00 logs/2020\n" +
       "-rw-r--r--   1 user supergroup          3 2020-01-01 00:01 logs/b.txt\n",
   );
+  write("large", "x".repeat(1536));
+  await run("hadoop fs -put large /large");
+  expect((await run("hadoop fs -ls -h /large")).stdout).toContain(" 1.5 K 2020");
   const tests = ["e", "d", "f", "s", "z"].map((flag) => run(`hadoop fs -test -${flag} logs/b.txt`));
   expect((await Promise.all(tests)).map(({ code }) => code)).toEqual([0, 1, 0, 0, 1]);
   expect((await run("hadoop fs -rm logs/*.txt")).stdout).toBe("Deleted logs/b.txt\n");
@@ -64,5 +72,8 @@ test("a file beyond the limit is refused, with another way to say how large an i
   const { run, cwd, write } = labelled("yarn fair");
   write("huge", "");
   truncateSync(join(cwd, "huge"), 2 ** 32);
-  expect(await run("hadoop fs -put huge")).toMatchObject({ code: 1, stderr: expect.stringContaining("lbs.job.input.size") });
+  expect(await run("hadoop fs -put huge")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("lbs.job.input.size"),
+  });
 });
