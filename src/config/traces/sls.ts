@@ -9,9 +9,10 @@ import { labelSetting, MOST_TASKS, reducesAfterMaps, timedStage, type TraceSink 
 /** What SLS gives a container or an ApplicationMaster that names no size. */
 const DEFAULT_SIZE = { memoryMb: 1024, vcores: 1 };
 
+const word = v.pipe(text, v.toLowerCase());
 const taskFields = {
   count: maybe(integer(0, MOST_TASKS)),
-  "container.type": maybe(text),
+  "container.type": maybe(word),
   "container.host": maybe(text),
   "container.duration.ms": maybe(milliseconds),
   "duration.ms": maybe(milliseconds),
@@ -21,7 +22,7 @@ const taskFields = {
   "container.request.delay": maybe(milliseconds),
 };
 const jobFields = {
-  "am.type": maybe(text),
+  "am.type": maybe(word),
   "job.id": maybe(text),
   "job.start.ms": maybe(milliseconds),
   "job.end.ms": maybe(milliseconds),
@@ -113,7 +114,11 @@ function sizeOf(fields: Readonly<Record<string, unknown>>, prefix: string, names
 }
 
 function noteUnmodelled(tasks: readonly Task[], type: string, sink: TraceSink): void {
+  if (!["mapreduce", "stream", "dag"].includes(type))
+    sink.assume("a job of an unknown am.type asks for all its containers at once");
   for (const task of tasks) {
+    if (type === "mapreduce" && !["map", "reduce"].includes(task["container.type"] ?? "map"))
+      sink.assume("a task of an unknown container.type is a map");
     if (task["container.host"]) sink.assume("container.host is ignored: a task runs as well on any node");
     if (task["container.request.delay"] && type !== "dag")
       sink.assume("container.request.delay counts only in dag jobs");

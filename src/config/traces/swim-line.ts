@@ -1,4 +1,5 @@
 export const LONGEST_LINE = 10_000;
+const FIELD_COUNT = 6;
 export const NUMBER = /^\d+(\.\d+)?(e\+?\d+)?$/i;
 
 /** SWIM writes tabs; a spreadsheet or an editor may have made them something else. */
@@ -9,7 +10,7 @@ export function cellsOf(line: string): string[] {
     .split(separator)
     .map((cell) => cell.trim().replace(/^"(.*)"$/, "$1"));
   while (cells.at(-1) === "") cells.pop();
-  return cells;
+  return cells.length > FIELD_COUNT ? cells.filter(Boolean) : cells;
 }
 
 /** Generous, so that a damaged first line is reported as one. */

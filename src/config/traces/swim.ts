@@ -49,6 +49,7 @@ export class SwimReader implements TextConsumer {
     if (name === undefined || name.startsWith("#")) return;
     if (!this.hasJobs && !cells.some((cell) => /^\d/.test(cell)))
       return this.sink.assume("what precedes the trace's first job is a heading");
+    if (/^(grand )?total:?$/i.test(name)) return this.sink.assume("the trace's line of totals is not a job");
     this.hasJobs = true;
     if (cells.length !== COLUMNS.length) return refuse(`the line should have 6 fields, and has ${cells.length + 1}`);
     const wrong = cells.findIndex((cell) => !NUMBER.test(cell));

@@ -16,8 +16,9 @@ const LINES_TRIED = 50;
 
 /** Tells a file's kind from its start. */
 export function kindOfInput(head: string): InputKind {
-  if (!/^\s*[[{]/.test(head)) {
-    const lines = head.split(/[\r\n]+/, LINES_TRIED);
+  const lines = head.split(/[\r\n]+/, LINES_TRIED);
+  // JSON has no comments, but it is for its reader to say so.
+  if (!/^\s*[[{]/.test(lines.find((line) => !/^\s*(#|\/\/|```|$)/.test(line)) ?? "")) {
     return !lines.some((line) => /^\s*jobs\s*:/.test(line)) && lines.some(resemblesSwim) ? "SWIM" : "workload";
   }
   for (const [, key] of head.matchAll(/"([\w.]{1,30})"\s*:/g)) {

@@ -87,8 +87,8 @@ describe("SWIM", () => {
     expect(shape(read(`gen\t0\t0\t0\t0\t${5 * 2 ** 30}`).jobs[0]!)[1]).toBe("5 map 1024 138000");
   });
 
-  test.each([",", ";", "  "])("may have %j between its fields, and a heading", (separator) => {
-    const text = `name\tsubmit\tgap\tinput\tshuffle\toutput\n${SWIM}`.replaceAll("\t", separator);
+  test.each([",", ";", "  "])("may have %j between its fields, a heading and totals", (separator) => {
+    const text = `name\tsubmit\tgap\tinput\tshuffle\toutput\n${SWIM}Total\t27\t18\t1\t1\t1`.replaceAll("\t", separator);
     expect(read(text).jobs.map(shape)).toEqual(read(SWIM).jobs.map(shape));
   });
 
@@ -176,6 +176,13 @@ describe("SLS", () => {
     expect(assumptions).toContain("num.nodes is ignored");
   });
 
+  test("takes types in any case, and names those that it does not know", () => {
+    const retyped = (from: string, to: string) => read(TRACES.SLS.replace(`"${from}"`, `"${to}"`));
+    expect(retyped("reduce", "Reduce")).toEqual(read(TRACES.SLS));
+    expect(retyped("reduce", "merge").assumptions).toContain("unknown container.type");
+    expect(retyped("mapreduce", "tez").assumptions).toContain("unknown am.type");
+  });
+
   test("may be one JSON list", () => {
     expect(read(JSON.stringify(SLS_JOBS, null, 1)).jobs.map(shape)).toEqual(read(TRACES.SLS).jobs.map(shape));
   });
@@ -210,6 +217,7 @@ describe("DynoYARN", () => {
     expect(faults(`${first}\n${second!.slice(0, -2)}`)).toEqual([
       "2: the file ends inside the record that starts here",
     ]);
+    expect(faults(`// from the cluster\n${first}`)).toEqual(['1: the JSON is damaged: unexpected "/"']);
     expect(faults(`{"appId": ${"[".repeat(100_000)}`)).toEqual([expect.stringContaining("nested more than 64 deep")]);
   });
 });
