@@ -1,5 +1,6 @@
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import type { GenericSchema } from "valibot";
+import { checksSchema } from "../src/config/checks/checks-schema.js";
 import { clusterSchema } from "../src/config/inventory/cluster-schema.js";
 import { workloadSchema } from "../src/config/workload/workload-schema.js";
 
@@ -14,6 +15,7 @@ export function jsonSchemas(): Record<string, string> {
   const file = (title: string, schema: GenericSchema): string =>
     `${JSON.stringify({ $schema: "http://json-schema.org/draft-07/schema#", title, ...convert(schema) }, null, 2)}\n`;
   return {
+    "checks.schema.json": file("hadoop-lbs checks", checksSchema),
     "cluster.schema.json": file("hadoop-lbs cluster", clusterSchema),
     "workload.schema.json": file("hadoop-lbs workload", workloadSchema),
   };

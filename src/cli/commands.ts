@@ -1,4 +1,5 @@
 import type { CommandDefinition } from "./command.js";
+import { check } from "./commands/check.js";
 import { compare } from "./commands/compare.js";
 import { advance } from "./commands/advance.js";
 import { env } from "./commands/env.js";
@@ -23,6 +24,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   simulate,
   compare,
   explain,
+  check,
   importCluster,
   // The virtual cluster
   env,

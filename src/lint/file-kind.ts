@@ -14,7 +14,8 @@ export type FileKind =
   | "mrv1-fair"
   | "cluster"
   | "workers"
-  | "workload";
+  | "workload"
+  | "checks";
 
 /** The start of a file is enough to tell its kind. */
 const SAMPLE_LENGTH = 256 * 1024;
@@ -32,10 +33,12 @@ export function kindOf(source: Source): FileKind | undefined {
     return xmlKind(name, text);
   const fields = topLevelFields(text);
   if (fields.has("version") || /\.ya?ml$/.test(name)) {
+    if (fields.has("checks")) return "checks";
     if (fields.has("jobs") || fields.has("events")) return "workload";
     if (fields.has("nodes")) return "cluster";
   }
   if (name === "cluster.yaml") return "cluster";
+  if (name === "checks.yaml") return "checks";
   if (name === "workers" || name === "slaves") return "workers";
   if (/\.(?:ya?ml|jsonl?)$/.test(name) || text.includes("\0")) return undefined;
   return /label/i.test(name) || looksLikeLabels(text) ? "labels" : undefined;

@@ -56,6 +56,7 @@ const SETUPS: Readonly<Record<Exclude<FileKind, "labels">, Setup>> = {
   cluster: { name: "cluster.yaml" },
   workers: { name: "workers" },
   workload: { name: "workload.yaml" },
+  checks: { name: "checks.yaml" },
 };
 
 const CLUSTER_FILES = new Set([...Object.values(SETUPS).map(({ name }) => name), "hadoop-site.xml", "slaves"]);
@@ -79,7 +80,11 @@ export function lintAlone(
       return CLUSTER_FILES.has(name) ? madeUpFiles.read(name) : directory.read(name);
     },
   });
-  const { findings: all, sources, unmodelled } = lintCluster(loaded, kind === "workload" ? [source] : []);
+  const {
+    findings: all,
+    sources,
+    unmodelled,
+  } = lintCluster(loaded, kind === "workload" || kind === "checks" ? [source] : []);
   const isUsers = (file: string): boolean => sources.has(file) && !file.startsWith("(default)/");
   const findings = all.flatMap((finding) => {
     if (NEED_DIRECTORY.has(finding.rule)) return [];

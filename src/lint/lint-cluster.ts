@@ -1,5 +1,6 @@
 import type { Finding } from "../base/finding.js";
 import type { Source } from "../base/source.js";
+import { readChecks } from "../config/checks/read-checks.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
 import { readWorkload } from "../config/workload/read-workload.js";
 import { allQueues } from "../model/queue.js";
@@ -19,6 +20,12 @@ export function lintCluster(loaded: LoadedCluster, others: readonly Source[] = [
   const jobs = others
     .filter((source) => kindOf(source) === "workload")
     .flatMap((source) => readWorkload(source, loaded, (finding) => findings.push({ ...finding, fatal: false })).jobs);
+  const isWhole = !loaded.findings.some(({ fatal }) => fatal);
+  for (const source of others.filter((other) => kindOf(other) === "checks")) {
+    readChecks(source, loaded.cluster, (finding) => {
+      if (isWhole || finding.rule !== "unknown-name-in-check") findings.push({ ...finding, fatal: false });
+    });
+  }
   const context: LintContext = { ...loaded, queues: allQueues<unknown>(scheduling.root), jobs };
   for (const rule of RULES) {
     for (const problem of rule.check?.(context) ?? []) {

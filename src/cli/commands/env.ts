@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Option } from "commander";
 import { type CommandDefinition, formatOption, withExamples } from "../command.js";
 import { hint, print, printJson } from "../io.js";
-import { shellWord } from "../shell.js";
+import { shellWord } from "../../base/shell.js";
 
 interface EnvOptions {
   readonly shell: "sh" | "fish";

@@ -10,7 +10,7 @@ import { listSome, printable } from "../../base/text.js";
 import { renderTwin } from "../../report/import.js";
 import { directoryFiles } from "../disk.js";
 import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
-import { shellWord } from "../shell.js";
+import { shellWord } from "../../base/shell.js";
 import { requireNewDirectory, writeDirectory } from "../write-directory.js";
 import { isAddress, parseAddresses, showAddress } from "./addresses.js";
 import { curlLines } from "./curl.js";

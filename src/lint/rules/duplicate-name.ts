@@ -3,7 +3,7 @@ import type { Rule } from "../rule.js";
 export const duplicateName: Rule = {
   id: "duplicate-name",
   severity: "error",
-  summary: "A host or a job is declared twice.",
+  summary: "A host, a job or a check is declared twice.",
   explanation:
     "Results are reported by name, so each must be unique. Overlapping ranges and the copies that `repeat` makes " +
     "count too.",

@@ -1,0 +1,98 @@
+import { describeOrigin } from "../../base/setting.js";
+import { admits } from "../../model/acl.js";
+import { isWithin, type Subject } from "../../model/check.js";
+import { type Cluster, groupsOf } from "../../model/cluster.js";
+import { describeRefusal } from "../../model/describe-refusal.js";
+import { allQueues, findQueue, type Queue } from "../../model/queue.js";
+import { Simulation } from "../../sim/simulation.js";
+import { type ExampleJob, exampleJob } from "./example-job.js";
+import type { Route, Routes } from "./routes.js";
+import { holds, refuted, undecided, type Verdict } from "./verdict.js";
+
+const MOST_TRIALS = 50;
+
+export function judgeCannotSubmit(routes: Routes, subject: Subject, path: string): Verdict {
+  const { cluster } = routes.loaded;
+  let doubt: string | undefined;
+  let trials = 0;
+  for (const route of routes.of(subject)) {
+    const { submission, queue } = route;
+    if (!isWithin(queue.path, path)) continue;
+    const example = exampleJob(routes.loaded, submission);
+    const rejection = rejectionOf(cluster, example);
+    if (rejection === undefined) {
+      const isStranger = !subject.users && submission.user === routes.vocabulary.stranger;
+      return refuted({
+        message: `${isStranger ? "a user whom no file names" : `user ${submission.user}`} gets a job into ${queue.path}`,
+        because: [...routes.describe(route), ...whyAdmitted(cluster, queue, submission.user)],
+        command: example.command,
+        queue: queue.path,
+      });
+    }
+    doubt ??= `${queue.path} admits ${submission.user}, and refuses the example job only because ${rejection}`;
+    if (++trials === MOST_TRIALS) break;
+  }
+  const reason = doubt ?? routes.gap(subject);
+  return reason === undefined ? holds(routes.caveatOn(subject)) : undecided(reason);
+}
+
+export function judgeCanSubmit(routes: Routes, subject: Subject, path: string): Verdict {
+  const { loaded } = routes;
+  const { cluster } = loaded;
+  const isWayIn = ({ submission, queue }: Route): boolean =>
+    isWithin(queue.path, path) && rejectionOf(cluster, exampleJob(loaded, submission)) === undefined;
+  const hasWayIn = (user: string): boolean => {
+    for (const route of routes.of({ users: [user] })) if (isWayIn(route)) return true;
+    return false;
+  };
+  const user = subject.users!.find((each) => !hasWayIn(each));
+  const gap = routes.gap(subject);
+  if (gap !== undefined) return undecided(gap);
+  if (user === undefined) return holds(routes.caveatOn(subject));
+
+  const top = findQueue<unknown>(cluster.scheduling.root, path)!;
+  const leaf = allQueues(top).find(({ isLeaf }) => isLeaf) ?? top;
+  const submission = { user, queue: cluster.engine === "mrv1" ? leaf.name : leaf.path };
+  const example = exampleJob(loaded, submission);
+  const { refusal, queuePath } = new Simulation(cluster).submit(example.spec);
+  const steps: string[] = [];
+  routes.place(submission, (step) => steps.push(step));
+  const fate = refusal ? "is rejected" : `goes to ${queuePath}`;
+  const setting = refusal?.setting ? ` (${describeOrigin(refusal.setting)})` : "";
+  return refuted({
+    message: `a job by ${user} that names ${leaf.path} ${fate}`,
+    because: refusal ? [describeRefusal(refusal) + setting, ...(refusal.arithmetic ?? [])] : steps.slice(-1),
+    command: example.command,
+    queue: queuePath,
+  });
+}
+
+function rejectionOf(cluster: Cluster, { spec }: ExampleJob): string | undefined {
+  const { refusal } = new Simulation(cluster).submit(spec);
+  return refusal && describeRefusal(refusal);
+}
+
+/** Names the list that lets in a user whom the scheduler has admitted. */
+function whyAdmitted(cluster: Cluster, queue: Queue, user: string): string[] {
+  const { scheduling, aclsEnabled, administrators, engine } = cluster;
+  if (scheduling.kind === "fifo") return ["the FIFO Scheduler admits everyone"];
+  if (!aclsEnabled.value && scheduling.kind !== "fair") return [`ACLs are off (${describeOrigin(aclsEnabled)})`];
+  const above = allQueues<unknown>(scheduling.root).filter(({ path }) => queue.path.startsWith(`${path}.`));
+  const lists =
+    engine === "mrv1"
+      ? [
+          { owner: `the list of ${queue.path}`, acl: queue.submitAcl },
+          { owner: "the list of administrators", acl: administrators },
+        ]
+      : [queue, ...above.reverse()].flatMap(({ path, submitAcl, adminAcl }) => [
+          { owner: `the list of ${path}`, acl: submitAcl },
+          { owner: `the administrators' list of ${path}`, acl: adminAcl },
+        ]);
+  const groups = groupsOf(cluster, user);
+  const admitting = lists.filter(({ acl }) => admits(acl.value, user, groups));
+  return admitting.slice(0, 2).map(({ owner, acl }) => {
+    const { everyone, users } = acl.value;
+    const group = groups.find((name) => acl.value.groups.includes(name));
+    return `${owner} admits ${everyone ? "everyone" : users.includes(user) ? user : `group ${group}`} (${describeOrigin(acl)})`;
+  });
+}

@@ -1,0 +1,60 @@
+import { defaultSetting } from "../../base/setting.js";
+import { shellWord } from "../../base/shell.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import { resolveJob } from "../../config/workload/resolve-job.js";
+import type { JobSpec } from "../../model/job.js";
+import type { SimJob } from "../../sim/job.js";
+import { Simulation } from "../../sim/simulation.js";
+import type { Submission } from "./submissions.js";
+
+const PROGRAM = "example.jar";
+/** What `hadoop jar` takes a task to last. */
+const TASK_MS = 30_000;
+
+export type Conf = Readonly<Record<string, string>>;
+
+/** One job, both as a `hadoop jar` command and as the job that the command submits. */
+export interface ExampleJob {
+  readonly command: string;
+  readonly spec: JobSpec;
+}
+
+export interface Trial {
+  readonly simulation: Simulation;
+  readonly job: SimJob;
+  /** Where its containers ran, its ApplicationMaster included. */
+  readonly hosts: ReadonlySet<string>;
+}
+
+/** `conf` may hold empty values, which undo the site files' own. */
+export function exampleJob(loaded: LoadedCluster, submission: Submission, conf: Conf = {}, maps = 1): ExampleJob {
+  const { user, queue, name, priority } = submission;
+  const unsets = (key: string): string | undefined => (loaded.jobSite.text(key)?.value ? "" : undefined);
+  const keys = Object.entries({
+    "mapreduce.job.queuename": queue ?? unsets("mapreduce.job.queuename"),
+    "mapreduce.job.name": name ?? unsets("mapreduce.job.name"),
+    "mapreduce.job.priority": priority?.toString(),
+    "mapreduce.job.label": unsets("mapreduce.job.label"),
+    ...conf,
+    "mapreduce.job.maps": String(maps),
+    "mapreduce.job.reduces": "0",
+  }).flatMap(([key, value]) => (value === undefined ? [] : [defaultSetting(key, value)]));
+  const request = { name: name ?? PROGRAM, user, conf: keys, maps: { count: maps, durationMs: TASK_MS } };
+  const options = keys.map(({ property, value }) => `-D${shellWord(property)}=${value && shellWord(value)}`);
+  return {
+    command: `HADOOP_USER_NAME=${shellWord(user)} hadoop jar ${PROGRAM} ${options.join(" ")}`,
+    // A fault in the site files' job settings is lint's to report, and `hadoop jar` names it too.
+    spec: resolveJob({ ...request, sizesFromSite: true }, loaded, () => undefined),
+  };
+}
+
+/** Runs the job alone on an idle cluster. */
+export function tryJob({ cluster }: LoadedCluster, { spec }: ExampleJob): Trial {
+  const hosts = new Set<string>();
+  const simulation = new Simulation(cluster, {
+    observers: [{ containerStarted: ({ node }) => void hosts.add(node.node.host) }],
+  });
+  const job = simulation.submit(spec);
+  simulation.run(Infinity, () => !job.isLive);
+  return { simulation, job, hosts };
+}

@@ -1,0 +1,120 @@
+import { describeOrigin } from "../../base/setting.js";
+import { plural } from "../../base/units.js";
+import { formatExpression, satisfies } from "../../labels/expression.js";
+import { isWithin, type Loss, type PolicyClaim } from "../../model/check.js";
+import type { Cluster } from "../../model/cluster.js";
+import { formatAmount } from "../../model/describe-refusal.js";
+import { effectiveLabel } from "../../model/labelling.js";
+import { NO_PARTITION, type Node } from "../../model/node.js";
+import { allQueues, findQueue, type Queue } from "../../model/queue.js";
+import { BASIC_RESOURCE_NAMES, MEMORY, type Size, toResources } from "../../model/resources.js";
+import { queueShares } from "../shares.js";
+import type { Routes } from "./routes.js";
+import { holds, refuted, undecided, type Verdict } from "./verdict.js";
+
+type Keeps = Extract<PolicyClaim, { kind: "keeps" }>;
+
+interface Outage {
+  /** Such as `rack /a`; absent when nothing is lost. */
+  readonly name?: string;
+  readonly lost: readonly Node[];
+}
+
+/** What a queue keeps is the least of its guarantee, its maximum, and the nodes that its label admits. */
+export function judgeKeeps(routes: Routes, path: string, claim: Keeps): Verdict {
+  const { loaded } = routes;
+  const { cluster } = loaded;
+  const { scheduling, resourceNames } = cluster;
+  const uncounted = [...claim.amounts.keys()].find((name) => name !== BASIC_RESOURCE_NAMES[MEMORY]);
+  if (uncounted !== undefined && scheduling.kind === "capacity" && scheduling.calculator.value === "memory")
+    return undecided(
+      `the scheduler shares out memory alone, and no ${uncounted} (${describeOrigin(scheduling.calculator)})`,
+    );
+  const queue = findQueue<unknown>(scheduling.root, path);
+  const hasPartitions = scheduling.kind === "capacity" && cluster.labelling.kind === "partitions";
+  const byDefault = hasPartitions ? findQueue(scheduling.root, path)?.rules.defaultPartition?.value.trim() : undefined;
+  const partition = claim.partition ?? byDefault ?? NO_PARTITION;
+  if (partition !== NO_PARTITION && !hasPartitions) return undecided("this scheduler guarantees nothing by partition");
+  const label = queue && ownLabel(cluster, queue);
+
+  let worst: { fraction: number; verdict: Verdict } | undefined;
+  for (const { name, lost } of outagesOf(cluster.nodes, claim.losing)) {
+    const gone = new Set(lost);
+    const nodes = cluster.nodes.filter((node) => !gone.has(node));
+    const share = queueShares({ ...loaded, cluster: { ...cluster, nodes } }).find(
+      (row) => row.path === path && (!hasPartitions || row.partition === partition),
+    );
+    if (!share) return undecided(`this scheduler gives ${path} no share of its own`);
+    const usable = nodes.filter(
+      (node) => satisfies(node.labels, label) && (!hasPartitions || node.partition === partition),
+    );
+    for (const [resource, claimed] of claim.amounts) {
+      const amountIn = (size: Size): number => toResources(size, resourceNames)[resourceNames.indexOf(resource)]!;
+      const show = (amount: number): string => formatAmount(resource, amount);
+      const [guaranteed, maximum] = [amountIn(share.guaranteed), amountIn(share.maximum)];
+      const onNodes = usable.reduce((total, { size }) => total + amountIn(size), 0);
+      const kept = Math.min(guaranteed, maximum, onNodes);
+      if (kept >= claimed || kept / claimed >= (worst?.fraction ?? 1)) continue;
+      const which = label
+        ? `that its label ${formatExpression(label)} admits`
+        : partition
+          ? `of "${partition}"`
+          : "that it may use";
+      const verdict = refuted({
+        message: `${name ? `with ${name} lost, ` : ""}${path} keeps ${show(kept)}, which is ${show(claimed - kept)} short`,
+        because: [
+          `its guarantee is ${show(guaranteed)}${maximum < guaranteed ? `, and its maximum ${show(maximum)}` : ""}`,
+          `the ${plural(usable.length, "node")} ${which} ${usable.length === 1 ? "has" : "have"} ${show(onNodes)}`,
+        ],
+        queue: path,
+        hosts: lost.map(({ host }) => host),
+      });
+      worst = { fraction: kept / claimed, verdict };
+    }
+  }
+  if (worst) return worst.verdict;
+  const isCutFromAll = label !== undefined && !(scheduling.kind === "fair" && scheduling.sharesPerLabel.value);
+  return holds(
+    isCutFromAll && "shares are cut from the whole cluster, so other queues may be promised the same labelled nodes",
+    mayBeDiluted(routes, path) && "queues made at submission take their shares too, and are not counted",
+  );
+}
+
+function ownLabel(
+  { labelling }: Cluster,
+  { label, labelPolicy }: Queue,
+): ReturnType<typeof effectiveLabel>["expression"] {
+  return effectiveLabel(labelling, { label, labelPolicy: { ...labelPolicy, value: "PREFER_QUEUE" } }, undefined)
+    .expression;
+}
+
+/** Losses that take away the same sizes and labels are alike, so one of each kind is tried. */
+function outagesOf(nodes: readonly Node[], losing: Loss | undefined): Outage[] {
+  const units = new Map<string, Node[]>();
+  for (const node of losing ? nodes : []) {
+    const name = losing === "any-rack" ? `rack ${node.rack}` : node.host;
+    if (!units.has(name)) units.set(name, []);
+    units.get(name)!.push(node);
+  }
+  const outages = new Map<string, Outage>([["", { lost: [] }]]);
+  for (const [name, lost] of units) {
+    const kinds = lost.map(({ size, partition, labels }) => JSON.stringify([size, partition, labels]));
+    const kind = kinds.sort().join();
+    if (!outages.has(kind)) outages.set(kind, { name, lost });
+  }
+  return [...outages.values()];
+}
+
+/** Whether a job can make a queue beside this one, or beside one of its ancestors. */
+function mayBeDiluted(routes: Routes, path: string): boolean {
+  const { scheduling } = routes.loaded.cluster;
+  if (scheduling.kind === "mrv1-fair") return true;
+  const declared = new Set(allQueues<unknown>(scheduling.root).map((queue) => queue.path));
+  for (const { queue } of routes.of({})) {
+    if (declared.has(queue.path)) continue;
+    let parent = queue.path;
+    while (!declared.has(parent)) parent = parent.slice(0, parent.lastIndexOf("."));
+    if (parent !== path && isWithin(path, parent)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,102 @@
+import { foldHosts } from "../../base/fold-hosts.js";
+import { listSome } from "../../base/text.js";
+import { isWithin, type Subject } from "../../model/check.js";
+import type { Cluster } from "../../model/cluster.js";
+import { describeRefusal } from "../../model/describe-refusal.js";
+import type { Node } from "../../model/node.js";
+import { MAP_SLOTS } from "../../model/resources.js";
+import { reasonFor } from "../../sim/reason.js";
+import { exampleJob, tryJob } from "./example-job.js";
+import { type Opening, openingsTo } from "./openings.js";
+import type { Route, Routes } from "./routes.js";
+import { holds, refuted, undecided, type Verdict } from "./verdict.js";
+
+/** How many ways in are simulated in search of one that shows the breach. */
+const MOST_LEADS = 24;
+const MOST_MAPS = 100_000;
+
+const DROPPED_LABEL_CAVEAT =
+  "MapR's manuals say that YARN ignores a job's label if the labels file never mentions it, and the proof follows " +
+  "them. MapR's code appears to drop the queue's label too, so one mistyped label may reach any labelled node";
+
+/** A queue that the subject's jobs can enter, and a barred node that it leaves open. */
+interface Lead {
+  readonly route: Route;
+  readonly node: Node;
+  readonly openings: readonly Opening[];
+}
+
+/** Proved by labels and access alone. A limit that keeps a job small is never taken to keep it off a node. */
+export function judgeNeverReaches(routes: Routes, subject: Subject, barred: readonly Node[]): Verdict {
+  const { cluster } = routes.loaded;
+  const kinds = [...new Map(barred.toReversed().map((node) => [kindOf(node), node])).values()].reverse();
+  const entered = new Set<string>();
+  const leads: Lead[] = [];
+  for (const route of routes.of(subject)) {
+    if (entered.has(route.queue.path) || !isOfQueue(route, subject)) continue;
+    entered.add(route.queue.path);
+    for (const node of kinds) {
+      const openings = openingsTo(routes, route.queue, node);
+      if (openings.length > 0 && leads.length < MOST_LEADS) leads.push({ route, node, openings });
+    }
+    if (leads.length === MOST_LEADS) break;
+  }
+  if (leads.length > 0) return demonstrate(routes, leads, barred);
+  const gap = routes.gap(subject);
+  if (gap !== undefined) return undecided(gap);
+  if (barred.length === 0) return holds("there is no other node");
+  if (entered.size === 0) return holds("no such job is accepted at all", routes.caveatOn(subject));
+  const { labelling } = cluster;
+  const drops = labelling.kind === "mapr" && labelling.dropsUnknownLabels;
+  return holds(drops && DROPPED_LABEL_CAVEAT, routes.caveatOn(subject));
+}
+
+/** A job is a queue's if it ends up there, and also if it names the queue and is sent elsewhere. */
+function isOfQueue({ queue, named }: Route, { queue: path }: Subject): boolean {
+  return path === undefined || isWithin(queue.path, path) || (named !== undefined && isWithin(named, path));
+}
+
+function kindOf({ partition, labels }: Node): string {
+  return JSON.stringify([partition, labels]);
+}
+
+function demonstrate(routes: Routes, leads: readonly Lead[], barred: readonly Node[]): Verdict {
+  const { loaded } = routes;
+  let obstacle: string | undefined;
+  for (const maps of mapCounts(loaded.cluster)) {
+    const tried = new Set<string>();
+    for (const { route, openings } of leads) {
+      for (const { conf, because } of openings) {
+        const example = exampleJob(loaded, route.submission, conf, maps);
+        if (tried.has(example.command)) continue;
+        tried.add(example.command);
+        const { simulation, job, hosts } = tryJob(loaded, example);
+        const reached = barred.map(({ host }) => host).filter((host) => hosts.has(host));
+        if (job.status === "finished" && reached.length > 0) {
+          const { path } = route.queue;
+          const detour = route.named !== undefined && route.named !== path ? ` that names ${route.named}` : "";
+          const message = `a job${detour} runs in ${path} on ${listSome(foldHosts(reached))}`;
+          const reasons = [...routes.describe(route), ...because];
+          return refuted({ message, because: reasons, command: example.command, queue: path, hosts: reached });
+        }
+        const refusal = reasonFor(simulation.engine, job);
+        if (route === leads[0]!.route) obstacle ??= refusal && describeRefusal(refusal);
+      }
+    }
+  }
+  const { route, node, openings } = leads[0]!;
+  const outcome = obstacle ? `one was held back: ${obstacle}` : "on a busy cluster one may";
+  return undecided(
+    `nothing bars a job in ${route.queue.path} from ${node.host}: ${openings[0]!.because.join("; ")}. ` +
+      `No example job ran there to its end on an idle cluster; ${outcome}`,
+  );
+}
+
+/** One map, then one for each node, then about enough to fill the cluster. */
+function mapCounts({ nodes }: Cluster): number[] {
+  const room = nodes.reduce(
+    (sum, { size }) => sum + (size.resources?.[MAP_SLOTS] ?? Math.ceil(size.memoryMb / 1024)),
+    0,
+  );
+  return [...new Set([1, nodes.length, Math.max(1, Math.min(room, MOST_MAPS))])];
+}

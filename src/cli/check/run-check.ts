@@ -1,0 +1,35 @@
+import { explainFailures } from "../../analysis/check/explain-failures.js";
+import { hasPassed, runChecks } from "../../analysis/check/run-checks.js";
+import { containerCount } from "../../analysis/run-request.js";
+import type { TraceOptions } from "../../config/traces/trace-options.js";
+import { caveatFields, caveatsOf } from "../../report/caveats.js";
+import { checkFields, renderChecks } from "../../report/checks.js";
+import { renderJUnit } from "../../report/junit.js";
+import { EXIT, type Io, print, printJson, styleOf } from "../io.js";
+import { openCluster } from "../open-cluster.js";
+import { runInParallel } from "../parallel/pool.js";
+import { openChecks, openWorkloadsOf } from "./open-checks.js";
+
+export interface CheckOptions extends TraceOptions {
+  readonly workload?: string;
+  readonly config?: string;
+  readonly format: string;
+}
+
+export async function runCheck(io: Io, path: string | undefined, options: CheckOptions): Promise<number> {
+  const loaded = openCluster(io, { config: options.config });
+  const file = openChecks(io, loaded, path);
+  const { workloads, assumptions } = await openWorkloadsOf(io, loaded, file, options.workload, options);
+  const judged = runChecks(loaded, file.checks, workloads, file.source);
+  const report = await explainFailures(loaded, judged, workloads, (requests) => {
+    const containers = requests.reduce((total, { workload }) => total + containerCount(workload), 0);
+    return runInParallel(io, "trial", requests, containers);
+  });
+  const passed = report.results.every(hasPassed);
+  if (options.format === "json") {
+    const checks = report.results.map(checkFields);
+    printJson(io, { passed, checks, uncovered: report.uncovered, ...caveatFields(loaded.cluster, assumptions) });
+  } else if (options.format === "junit") print(io, renderJUnit(file.source.file, report, caveatsOf(loaded.cluster)));
+  else print(io, renderChecks(styleOf(io), report));
+  return passed ? EXIT.fine : EXIT.errorsFound;
+}
