@@ -24,17 +24,14 @@ export function anonymize(evidence: Evidence): Evidence {
   // One series for users and groups, since a user's name is often a group's too.
   const people = aliases("anon");
   const person = (name: string): string => people(name.replaceAll("_dot_", "."));
-  for (const queue of liveQueues(evidence.scheduler?.root)) {
-    for (const child of queue.children) {
-      const isPersonal = /^users?$/.test(queue.name) || isDynamic(child);
-      if (isPersonal && child.name !== "default") person(child.name);
-    }
-  }
-  const queue = (path: string): string =>
-    path.replace(/[^.]+/g, (name) => {
-      const isPersonal = !/^(?:root|default)$/.test(name) && people.has(name.replaceAll("_dot_", "."));
-      return isPersonal ? person(name) : name;
+  for (const { name } of liveQueues(evidence.scheduler?.root).filter(isDynamic)) person(name);
+  const queue = (path: string): string => {
+    const renamed = path.split(".").map((name, index, names) => {
+      const isPersonal = /^users?$/.test(names[index - 1] ?? "") || people.has(name.replaceAll("_dot_", "."));
+      return isPersonal && !/^(?:root|default|[%*].*)$/.test(name) ? person(name) : name;
     });
+    return renamed.join(".");
+  };
   // A first pass meets every person, so that the second knows which queues are named after one.
   renamePeople(evidence, { person, queue });
   const unknown = evidence.unknownSettings?.length ? [`${evidence.unknownSettings.length} of your files' entries`] : [];

@@ -71,7 +71,7 @@ const labelsOf = ({ nodeLabels }: LiveQueue): string => nodeLabels.join(",") || 
 const positive = (value: number | undefined): number | undefined => (value && value > 0 ? value : undefined);
 const tidy = (value: number | undefined): number | undefined => (value === undefined ? value : tidyFloat(value));
 
-/** Before Hadoop 2.8 a queue reports only the default partition, in fields of its own. */
+/** In older releases a queue reports only the default partition, in fields of its own. */
 function capacitiesOf({ capacities, capacity, maxCapacity }: LiveQueue): readonly PartitionCapacity[] {
   return capacities.length > 0 ? capacities : [{ partitionName: "", capacity, maxCapacity } as PartitionCapacity];
 }

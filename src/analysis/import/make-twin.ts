@@ -15,6 +15,7 @@ import { rebuildAllocations, writeAllocations } from "./fair-queues.js";
 import { historyOf } from "./history.js";
 import { inventoryLines, inventoryOf, labelsText } from "./inventory.js";
 import {
+  type Arrival,
   ARRIVALS,
   holdsContainers,
   jobContext,
@@ -119,24 +120,15 @@ export function makeTwin(evidence: Evidence, earlierNotes: readonly Note[] = [])
     );
   }
 
-  let best: { check: TwinCheck; differences: Note[]; lines: string[] } | undefined;
-  const draftWorkload = (lines: readonly string[]): void => {
-    if (evidence.applications)
-      drafts.set(TWIN_FILES.workload, (heading) => yamlDocument(section("jobs", lines), heading));
+  const draftWorkload = (arrival: Arrival): void => {
+    const lines = section("jobs", liveJobLines(live, context, arrival));
+    if (evidence.applications) drafts.set(TWIN_FILES.workload, (heading) => yamlDocument(lines, heading));
   };
-  for (const arrival of ARRIVALS) {
-    const lines = liveJobLines(live, context, arrival);
-    const differences: Note[] = [];
-    draftWorkload(lines);
-    const check = checkTwin(render(), evidence.scheduler?.root, live, (kind, file, message) =>
-      differences.push({ kind, file, message }),
-    );
-    const { agreeing, compared } = check.applications;
-    if (!best || agreeing > best.check.applications.agreeing) best = { check, differences, lines };
-    if (agreeing === compared) break;
-  }
-  const { check, differences, lines } = best!;
-  draftWorkload(lines);
+  const { arrival, check, differences } = bestArrival((tried, noteDifference) => {
+    draftWorkload(tried);
+    return checkTwin(render(), evidence.scheduler?.root, live, noteDifference);
+  });
+  draftWorkload(arrival);
   notes.push(...differences);
   const counts = {
     nodes: inventory.nodes.length,
@@ -156,6 +148,25 @@ export function makeTwin(evidence: Evidence, earlierNotes: readonly Note[] = [])
     check,
     notes,
   };
+}
+
+interface Trial {
+  readonly arrival: Arrival;
+  readonly check: TwinCheck;
+  readonly differences: readonly Note[];
+}
+
+/** The first order of arrival under which the most applications hold what they really hold. */
+function bestArrival(play: (arrival: Arrival, note: AddNote) => TwinCheck): Trial {
+  let best: Trial | undefined;
+  for (const arrival of ARRIVALS) {
+    const differences: Note[] = [];
+    const check = play(arrival, (kind, file, message) => differences.push({ kind, file, message }));
+    const { agreeing, compared } = check.applications;
+    if (!best || agreeing > best.check.applications.agreeing) best = { arrival, check, differences };
+    if (agreeing === compared) break;
+  }
+  return best!;
 }
 
 function propertiesDraft(settings: Settings): (heading: string) => string {

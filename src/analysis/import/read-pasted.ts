@@ -70,8 +70,11 @@ export function readPasted(source: Source): Evidence | undefined {
   }
   closeListing();
   if (listing || nodes.size > 0) found.nodes = [...nodes.values()];
-  if (labelled.size > 0) found.labelLines = Array.from(labelled, ([identifier, labels]) => ({ identifier, labels }));
-  if (labelled.size > 0) found.labelledHosts = [...labelled.keys()];
+  if (labelled.size > 0) {
+    const lines = Array.from(labelled, ([identifier, labels]) => ({ identifier, labels }));
+    found.labelLines = lines.filter(({ labels }) => labels.length > 0);
+    found.labelledHosts = [...labelled.keys()];
+  }
   return Object.keys(found).length > 0 ? found : undefined;
 }
 

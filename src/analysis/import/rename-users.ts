@@ -60,10 +60,13 @@ function renameJsonRules(text: string, rename: Renamer): string {
   }
 }
 
-export function renameElements(elements: readonly Element[], rename: Renamer): Element[] {
+export function renameElements(elements: readonly Element[], rename: Renamer, parent = "root"): Element[] {
   return elements.map(({ name, attributes, text, children }) => {
     const renameAttribute = (key: string, value: string): string => {
-      if (key === "queue" || (key === "name" && (name === "queue" || name === "pool"))) return rename.queue(value);
+      if (key === "queue") return rename.queue(value);
+      if (key === "name" && (name === "queue" || name === "pool")) {
+        return rename.queue(`${parent}.${value.trim()}`).replace(/^[^.]*\./, "");
+      }
       return key === "name" && name === "user" ? rename.person(value) : value;
     };
     const renamed = Object.entries(attributes ?? {}).map(([key, value]) => [key, renameAttribute(key, value)] as const);
@@ -71,7 +74,7 @@ export function renameElements(elements: readonly Element[], rename: Renamer): E
       name,
       attributes: Object.fromEntries(renamed),
       text: text !== undefined && name.startsWith("acl") ? renameAcl(text, rename) : text,
-      children: children && renameElements(children, rename),
+      children: children && renameElements(children, rename, attributes?.name?.trim()),
     };
   });
 }

@@ -113,7 +113,7 @@ async function fetchOne(base: URL, request: Pick<Request, "path" | "query">, cli
   throw new UsageError(`${showAddress(base)} redirects in a circle`, "name the active ResourceManager itself");
 }
 
-/** Before Hadoop 2.7 a standby answers 200, with a `Refresh` header. */
+/** An older standby answers 200, with a `Refresh` header. */
 function redirectOf({ status, headers }: Reply, from: URL): URL | undefined {
   const location = status >= 300 && status < 400 ? headers.location : undefined;
   const target = location ?? /url=(.+)/i.exec(String(headers.refresh ?? ""))?.[1];

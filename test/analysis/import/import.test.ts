@@ -195,11 +195,11 @@ describe("anonymizing", () => {
       "yarn-site.xml": siteXml({ "node.labels.file": "/var/mapr/node.labels" }),
       "node.labels": 'perf1* "Big Ones"\n/perf9.*/ unused\n',
       "fair-scheduler.xml":
-        '<allocations><user name="zoe"/><queue name="zoe"><label>unused</label></queue></allocations>',
+        '<allocations><user name="zoe"/><queue name="zoe"><label>unused</label></queue><queue name="users"><queue name="yan"/></queue></allocations>',
     });
     const twin = makeTwin(anonymize({ ...given, ...fromReplies(nodes(node("perf1"), node("perf2"))) }));
     expect(twin.files["node.labels"]).toBe('node1 "Big Ones"\nno-such-host unused\n');
-    expect(everything(twin)).not.toMatch(/perf|zoe/);
+    expect(everything(twin)).not.toMatch(/perf|zoe|yan/);
   });
 });
 
