@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
 import type { Setting } from "../../base/setting.js";
-import { compareText, printable } from "../../base/text.js";
+import { compareText, listSome, printable } from "../../base/text.js";
 import { formatDuration, plural } from "../../base/units.js";
 import { SourceSet } from "../../config/files.js";
 import { loadCluster } from "../../config/load-cluster.js";
@@ -148,9 +148,8 @@ function submit(opened: Opened, shape: JobShape): number {
     return 1;
   }
   say(io, `Job ${id} completed successfully in ${formatDuration(job.endMs! - job.acceptedMs)}`, hostLines(tasks));
-  if (shape.nodesToFill !== undefined && tasks.size < shape.nodesToFill) {
-    hint(io, `it could have used ${plural(shape.nodesToFill, "node")}, but limits or other jobs kept it to fewer`);
-  }
+  const unused = shape.hostsToFill.filter((host) => !tasks.has(host));
+  if (unused.length > 0) hint(io, `it may also use ${listSome(unused, 10)}, but limits or other jobs kept it to fewer`);
   return 0;
 }
 

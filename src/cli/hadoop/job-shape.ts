@@ -29,8 +29,8 @@ export interface JobShape {
   readonly isDetached: boolean;
   /** What the job is taken to be, and on what grounds. */
   readonly description: string;
-  /** How many nodes its maps may use, when their number was chosen to need them all. */
-  readonly nodesToFill: number | undefined;
+  /** The hosts that its maps may use, if their number was chosen to need them all; otherwise none. */
+  readonly hostsToFill: readonly string[];
 }
 
 /** Makes up the tasks of a job whose jar is not run. `inputBytes` has the size of each input file that exists. */
@@ -64,13 +64,13 @@ export function shapeJob(
   const splits = countSplits(conf, inputBytes);
   const fill = stated === undefined && splits === undefined ? mapsToFill(loaded.cluster, withMaps(1)) : undefined;
   const spec = withMaps(stated ?? splits ?? fill!.maps);
-  const unstated = fill?.nodes ? "enough to fill each node that it may use" : "one node's worth";
+  const unstated = fill?.hosts.length ? "enough to fill each node that it may use" : "one node's worth";
   const grounds = stated !== undefined ? "mapreduce.job.maps" : fill ? unstated : "one for each block of input";
   return {
     spec,
     isDetached: conf.parsed(JOB_KEYS.detach, parseBoolean, "true or false") ?? false,
     description: `${describeTasks(spec, "map")} (${grounds}) and ${describeTasks(spec, "reduce")}`,
-    nodesToFill: fill?.nodes,
+    hostsToFill: fill?.hosts ?? [],
   };
 }
 
@@ -82,21 +82,21 @@ function describeTasks({ stages }: JobSpec, kind: "map" | "reduce"): string {
 }
 
 /** Tries the job on an empty copy of the cluster, which tells its queue, its nodes and the real size of a map. */
-function mapsToFill(cluster: Cluster, spec: JobSpec): { maps: number; nodes: number } {
+function mapsToFill(cluster: Cluster, spec: JobSpec): { maps: number; hosts: string[] } {
   const trial = new Simulation(cluster);
   const job = trial.submit(spec);
   const stage = job.stages.find((each) => each.spec.kind === "map")!;
-  if (!job.isLive || requestGrant(trial.engine, stage)) return { maps: 1, nodes: 0 };
+  if (!job.isLive || requestGrant(trial.engine, stage)) return { maps: 1, hosts: [] };
   // Where other resources also count, fewer maps fit, and the rest wait their turn.
   const resource = cluster.engine === "mrv1" ? cluster.resourceNames.indexOf(MAP_SLOTS) : MEMORY;
-  const fill = { maps: 0, nodes: 0 };
+  const fill = { maps: 0, hosts: [] as string[] };
   let mostOnOneNode = 1;
   for (const group of trial.engine.groups) {
     const each = Math.floor(group.total[resource]! / Math.max(1, stage.size[resource]!));
     mostOnOneNode = Math.max(mostOnOneNode, each);
     if (!job.mayUse(group) || group.partition !== stage.partition || !fitsIn(stage.size, group.total)) continue;
     fill.maps += each * group.nodes.length;
-    fill.nodes += group.nodes.length;
+    for (const { node } of group.nodes) fill.hosts.push(node.host);
   }
   return { ...fill, maps: Math.min(MOST_TASKS, fill.maps || mostOnOneNode) };
 }

@@ -13,7 +13,7 @@ const SATISFYING = `${LABELS}perfnode203* good, 'Development Machines'\n`;
 
 describe.each(KINDS)("%s", (kind) => {
   test.each(Object.entries(POLICY_TABLE))("%s runs on exactly the hosts of the table", async (policy, numbers) => {
-    for (const sizes of [[8], [128, 4, 16]]) {
+    for (const sizes of [[3], [128, 2, 16]]) {
       const { jar, queue } = labelled(kind, { policy, sizes });
       const result = await jar(`-Dmapreduce.job.queuename=${queue}`, "-Dmapreduce.job.label=good");
       expect(hostsUsed(result)).toEqual(numbers.map(hostOf));
@@ -27,7 +27,9 @@ describe.each(KINDS)("%s", (kind) => {
     expect(stuck.code).toBe(3);
     expect(stuck.stdout).toMatch(/stays in PREP:\n {2}no node satisfies 'Development Machines' && good/);
     write("node.labels", SATISFYING);
-    expect(unwrapped((await run("advance 1m")).stderr)).toContain("node.labels has changed since the cluster loaded it");
+    expect(unwrapped((await run("advance 1m")).stderr)).toContain(
+      "node.labels has changed since the cluster loaded it",
+    );
     expect(await stateOf(job)).toBe("PREP");
     expect((await run("hadoop job -refreshlabels")).stderr).toContain(`${job} can now start`);
     expect(JSON.parse((await run("advance 10m --format json")).stdout).jobs).toMatchObject([
@@ -76,7 +78,7 @@ test("a stuck job does not run the clock on for other jobs", async () => {
 test("a hint says when a user's limit keeps a job off some of its nodes", async () => {
   const result = await labelled("mrv1 capacity").jar("-Dmapreduce.job.label=good || big");
   expect(hostsUsed(result)).toHaveLength(4);
-  expect(result.stderr).toContain("it could have used 5 nodes");
+  expect(result.stderr).toContain(`it may also use ${hostOf(204)}, but limits`);
 });
 
 test("a label that the file never mentions is ignored loudly under YARN, and waits under MRv1", async () => {
