@@ -99,7 +99,8 @@ function readHodrc(io: Io, named: string | undefined): [string, string][] {
     const heading = /^\[(.+)\]$/.exec(line.trim());
     const option = /^\s*([\w-]+)\s*[=:](.*)$/.exec(line);
     if (heading) section = heading[1];
-    else if (option && section !== undefined) options.push([`${section}.${option[1]}`, option[2]!.trim()]);
+    else if (option && section !== undefined)
+      options.push([`${section}.${option[1]!.toLowerCase()}`, option[2]!.split(/\s[#;]/)[0]!.trim()]);
     else if (/^\s*(?:[#;]|$)/.test(line)) continue;
     else if (/^\s/.test(line) && options.length > 0) options.at(-1)![1] += line.trim();
     else throw new HodError(HOD_EXIT.configuration, `${path}:${index + 1}: expected [section] or option = value`);

@@ -26,7 +26,7 @@ test.each(["mrv1", "yarn"])("a private cluster has its nodes to itself, out of a
 
 test("idleness counts from the end of the last job", async () => {
   const { run, trackers, write } = cluster();
-  write("hodrc", "# limits\n[ringmaster]\nidleness-limit = 600\nwork-dirs = /a,\n  /b\n");
+  write("hodrc", "# limits\n[ringmaster]\nIdleness-Limit = 600 ; seconds\nwork-dirs = /a,\n  /b\n");
   expect((await run("hod allocate -d mine -n 3 -c hodrc")).stderr).toContain("not modelled: ringmaster.work-dirs");
   await run(`${PRIVATE_JAR} ${DETACH} -Dlbs.job.map.duration=20m -Dmapreduce.job.reduces=0`);
   await run("advance 29m");
