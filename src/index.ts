@@ -19,3 +19,5 @@ export type {
   WeightAdjuster,
 } from "./scheduler/mrv1/task-scheduler.js";
 export type { Container, Job, NodeState, Stage } from "./scheduler/state.js";
+export { simulate, type SimulationResult } from "./analysis/simulate.js";
+export { readWorkload } from "./config/workload/read-workload.js";

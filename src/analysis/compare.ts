@@ -72,7 +72,7 @@ export function score(loaded: LoadedCluster, workload: Workload, options: PlayOp
       sum(localities.map(({ node }) => node)),
       sum(localities.flatMap((counts) => Object.values(counts))),
     ),
-    jobs: jobs.map(({ hosts: _hosts, ...job }) => job),
+    jobs: jobs.map((job) => ({ ...job, hosts: undefined })),
   };
 }
 

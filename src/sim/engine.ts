@@ -99,7 +99,7 @@ export class Engine implements SchedulerContext {
     job.status = "running";
     job.containers.add(container);
     addTo(job.used, size);
-    if (stage !== job.master) job.hosts.add(node.node.host);
+    if (stage !== job.master) job.ranOn(node.node.host);
     node.containers.push(container);
     addTo(node.free, size, -1);
     if (spec.use) this.updateLoad(node);

@@ -11,6 +11,8 @@ import { UnplacedTasks, type WaitingTasks } from "./tasks.js";
 /** MapReduce gives its requests these priorities; the lowest is served first. */
 const SERVING_ORDER: Readonly<Record<StageKind, number>> = { am: 0, container: 1, reduce: 10, map: 20 };
 
+const HOSTS_PER_BATCH = 1024;
+
 export interface SimContainer extends Container {
   readonly stage: SimStage;
   node: SimNode;
@@ -52,8 +54,6 @@ export class SimJob implements Job {
   readonly master: SimStage | undefined;
   readonly stages: readonly SimStage[];
   readonly containers = new Set<SimContainer>();
-  /** Where its tasks ran; the ApplicationMaster does not count. */
-  readonly hosts = new Set<string>();
   /** How many of its maps ran at each distance from their blocks. */
   readonly mapLocality: Record<Locality, number> = { node: 0, rack: 0, "off-rack": 0 };
   status: JobStatus = "pending";
@@ -80,6 +80,8 @@ export class SimJob implements Job {
   /** Whether reduces have started that cannot begin their work until the last map ends. */
   reducesAwaitMaps = false;
   private placedIn: Queue | undefined;
+  private readonly knownHosts = new Set<string>();
+  private readonly newHosts: string[] = [];
 
   constructor(spec: JobSpec) {
     this.spec = spec;
@@ -98,6 +100,22 @@ export class SimJob implements Job {
   set queue(queue: Queue) {
     this.placedIn = queue;
     this.queuePath = queue.path;
+  }
+
+  /** Where its tasks ran; the ApplicationMaster does not count. */
+  get hosts(): Set<string> {
+    this.mergeHosts();
+    return this.knownHosts;
+  }
+
+  /** Hosts are merged in batches: when many jobs take turns, each job's set is out of the cache at each task. */
+  ranOn(host: string): void {
+    if (this.newHosts.push(host) >= HOSTS_PER_BATCH) this.mergeHosts();
+  }
+
+  private mergeHosts(): void {
+    for (const host of this.newHosts) this.knownHosts.add(host);
+    this.newHosts.length = 0;
   }
 
   get isLive(): boolean {

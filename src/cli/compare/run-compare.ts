@@ -1,5 +1,6 @@
 import { parse } from "node:path";
 import { score } from "../../analysis/compare.js";
+import type { PlayOptions } from "../../analysis/playback.js";
 import { bundleOf, containerCount } from "../../analysis/run-request.js";
 import { UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
@@ -44,7 +45,7 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
   tellCaveats(io, contenders);
   const { workload, replacements } = await openWorkload(io, path, base, options);
 
-  const playOptions = ({ builtIn }: Contender) => ({
+  const playOptions = ({ builtIn }: Contender): PlayOptions => ({
     untilMs: options.until,
     replacements,
     load: { scheduler: builtIn },

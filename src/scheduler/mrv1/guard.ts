@@ -154,6 +154,7 @@ function viewOf(jobTracker: JobTracker, session: Session): JobTracker {
     slotsPerTask: (stage) => jobTracker.slotsPerTask(stage),
     reachOf: (job) => jobTracker.reachOf(job),
     canLaunch: (stage, tracker) => jobTracker.canLaunch(stage, tracker),
+    trackersWithRoom: (stage) => Object.freeze(jobTracker.trackersWithRoom(stage)),
     launch(stage, tracker) {
       if (session.method !== "assignTasks" || tracker !== session.tracker)
         throw fault("it launched a task outside the heartbeat of that task's tracker");

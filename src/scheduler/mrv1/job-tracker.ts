@@ -37,6 +37,8 @@ export class SimulatedJobTracker implements Scheduler, JobTracker {
   private readonly reachByJob = new Map<Job, Reach>();
   private readonly inOrder = new SortedList(fifoOrder);
   private readonly scheduler: TaskScheduler;
+  /** By reach, type and size of task. */
+  private readonly withRoom = new Map<string, readonly NodeState[]>();
   private pendingTasks = 0;
   private launched = 0;
 
@@ -80,6 +82,16 @@ export class SimulatedJobTracker implements Scheduler, JobTracker {
   canLaunch(stage: Stage, tracker: NodeState): boolean {
     const index = this.indexOf(taskTypeOf(stage.spec));
     return stage.pending > 0 && stage.size[index]! <= tracker.free[index]! && stage.job.mayUse(tracker.group);
+  }
+
+  trackersWithRoom(stage: Stage): readonly NodeState[] {
+    const [reach, type, slots] = [this.reachOf(stage.job), taskTypeOf(stage.spec), this.slotsPerTask(stage)];
+    const key = `${reach.id} ${type} ${slots}`;
+    const trackers =
+      this.withRoom.get(key) ??
+      this.trackers.filter((tracker) => this.freeSlotsOn(tracker, type) >= slots && reach.includes(tracker.group));
+    this.withRoom.set(key, trackers);
+    return trackers;
   }
 
   launch(stage: Stage, tracker: NodeState): Container {
@@ -193,6 +205,7 @@ export class SimulatedJobTracker implements Scheduler, JobTracker {
   }
 
   private count(stage: Stage, pendingChange: number, runningChange: number): void {
+    if (runningChange !== 0 && this.withRoom.size > 0) this.withRoom.clear();
     this.pendingTasks += pendingChange;
     this.usedSlots[taskTypeOf(stage.spec)] += runningChange * this.slotsPerTask(stage);
     this.scheduler.tasksChanged?.(stage, pendingChange, runningChange);

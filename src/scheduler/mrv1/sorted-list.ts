@@ -29,7 +29,8 @@ export class SortedList<T> {
     const { list } = this;
     const index = list[0] === item ? 0 : this.placeOf(item);
     if (list[index] !== item) return;
-    if (list.length - index > SHORT_SHIFT) list.splice(index, 1);
+    if (index === 0) list.shift();
+    else if (list.length - index > SHORT_SHIFT) list.splice(index, 1);
     else {
       for (let at = index + 1; at < list.length; at++) list[at - 1] = list[at]!;
       list.pop();

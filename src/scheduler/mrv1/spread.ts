@@ -45,7 +45,7 @@ export class Spread {
   /** Refuses a stage when every free slot that it may use is kept empty. */
   refuse(stage: Stage, setting?: Origin): Refusal | undefined {
     const { jobTracker, type } = this;
-    const open = jobTracker.trackers.filter((tracker) => jobTracker.canLaunch(stage, tracker));
+    const open = jobTracker.trackersWithRoom(stage);
     if (open.length === 0 || open.some((tracker) => this.roomOn(tracker) > 0)) return undefined;
     return {
       kind: "cluster-full",

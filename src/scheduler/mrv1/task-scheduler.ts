@@ -33,6 +33,8 @@ export interface JobTracker {
   reachOf(job: Job): Reach;
   /** Whether the stage has a task pending, its label admits the tracker, and the tracker has the slots free. */
   canLaunch(stage: Stage, tracker: NodeState): boolean;
+  /** The trackers on which one of the stage's tasks would fit now. It is the same array until a task starts or ends. */
+  trackersWithRoom(stage: Stage): readonly NodeState[];
   /** Starts the pending task whose input is nearest to the tracker. */
   launch(stage: Stage, tracker: NodeState): Container;
   /** Kills a running task, which its job then asks for again. */

@@ -221,10 +221,10 @@ export class CapacityTaskScheduler implements TaskScheduler {
 
   private refuseReserved({ stage, type, reach }: QueuedStage): Refusal | undefined {
     const { jobTracker } = this;
-    const open = jobTracker.trackers.filter((tracker) => jobTracker.canLaunch(stage, tracker));
-    const holders = open.map((tracker) => this.reservations[type].get(tracker)?.stage);
-    if (!holders[0] || holders.some((holder) => !holder || holder === stage)) return undefined;
-    const because = `their free ${type} slots are reserved for the large tasks of ${holders[0].job.spec.name}`;
+    const open = jobTracker.trackersWithRoom(stage);
+    const holderOf = (tracker: NodeState): Stage => this.reservations[type].get(tracker)?.stage ?? stage;
+    if (!open[0] || open.some((tracker) => holderOf(tracker) === stage)) return undefined;
+    const because = `their free ${type} slots are reserved for the large tasks of ${holderOf(open[0]).job.spec.name}`;
     return { kind: "cluster-full", eligibleNodes: reach.trackers, because, setting: this.settings.slotMemoryMb[type] };
   }
 

@@ -60,7 +60,7 @@ export class ShareScheduler implements TaskScheduler {
       const pool = pools[candidate.type];
       const member = Object.assign(candidate, {
         pool,
-        wait: { level: "node", skips: 0 } as LocalityWait,
+        wait: { level: "node" as const, skips: 0 },
         isAdmitted: false,
         demand: 0,
         usage: 0,

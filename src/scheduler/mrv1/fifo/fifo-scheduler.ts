@@ -61,13 +61,14 @@ export class FifoTaskScheduler implements TaskScheduler {
   refusal(stage: Stage): Refusal | undefined {
     const { jobTracker } = this;
     const type = taskTypeOf(stage.spec);
-    const open = type === "reduce" ? jobTracker.trackers.filter((tracker) => jobTracker.canLaunch(stage, tracker)) : [];
-    const holders = open.map((tracker) => this.holderOfLastSlots(stage, tracker));
-    if (!holders[0] || holders.includes(undefined)) return this.spread[type].refuse(stage);
+    const open = type === "reduce" ? jobTracker.trackersWithRoom(stage) : [];
+    const holder = open[0] && this.holderOfLastSlots(stage, open[0]);
+    if (!holder || !open.every((tracker) => this.holderOfLastSlots(stage, tracker)))
+      return this.spread[type].refuse(stage);
     return {
       kind: "cluster-full",
       eligibleNodes: jobTracker.reachOf(stage.job).trackers,
-      because: `the last reduce slots are kept for ${holders[0].spec.name}, which is first in line`,
+      because: `the last reduce slots are kept for ${holder.spec.name}, which is first in line`,
       setting: this.settings.padFraction,
     };
   }

@@ -46,6 +46,8 @@ export class LearningScheduler implements TaskScheduler {
   private readonly backlog = perType(() => new Backlog(applicantOrder));
   /** The placements of the last round, yet to be judged. */
   private decisions: Decision[] = [];
+  /** For `refusal`, until the next training. */
+  private bestOdds = new WeakMap<readonly NodeState[], number>();
   private readonly served = new Set<Job>();
 
   constructor(jobTracker: JobTracker, settings: Mrv1LearningScheduling) {
@@ -79,6 +81,7 @@ export class LearningScheduler implements TaskScheduler {
       this.classifier.train([...task, ...node], isGood, isGood ? settings.successBoost : 1);
     }
     this.decisions = [];
+    this.bestOdds = new WeakMap();
     for (const job of this.served) this.restand(job, rankOf(job));
     this.served.clear();
     return decisions.length > 0;
@@ -101,14 +104,13 @@ export class LearningScheduler implements TaskScheduler {
   refusal(stage: Stage): Refusal | undefined {
     const { jobTracker, settings } = this;
     const applicant = this.applicants.get(stage)!;
-    const open = jobTracker.trackers.filter((tracker) => jobTracker.canLaunch(stage, tracker));
-    const calm = open.filter((tracker) => !this.isTooLoaded(tracker));
-    const isWelcome = (tracker: NodeState): boolean =>
-      tracker.containers.length === 0 ||
-      this.isWorthwhile(applicant, this.oddsOn(nodeTraits(tracker)) + this.classifier.evidence(applicant.traits));
-    if (open.length === 0 || calm.some(isWelcome)) return undefined;
+    const open = jobTracker.trackersWithRoom(stage);
+    if (open.length === 0) return undefined;
+    const bestOdds = this.bestOddsAmong(open);
+    if (bestOdds === Infinity || this.isWorthwhile(applicant, bestOdds + this.classifier.evidence(applicant.traits)))
+      return undefined;
     const full = { kind: "cluster-full", eligibleNodes: applicant.reach.trackers } as const;
-    return calm.length === 0
+    return bestOdds === -Infinity
       ? {
           ...full,
           because: "those with free slots are overloaded",
@@ -162,6 +164,18 @@ export class LearningScheduler implements TaskScheduler {
     for (const type of TASK_TYPES) {
       if (this.jobTracker.freeSlotsOn(tracker, type) > 0) this.backlog[type].first(tracker.group, consider);
     }
+    return best;
+  }
+
+  /** `Infinity` if a node is empty, and so takes anything; `-Infinity` if all are overloaded. */
+  private bestOddsAmong(trackers: readonly NodeState[]): number {
+    const oddsOf = (tracker: NodeState): number => {
+      if (this.isTooLoaded(tracker)) return -Infinity;
+      return tracker.containers.length === 0 ? Infinity : this.oddsOn(nodeTraits(tracker));
+    };
+    const best =
+      this.bestOdds.get(trackers) ?? trackers.reduce((most, tracker) => Math.max(most, oddsOf(tracker)), -Infinity);
+    this.bestOdds.set(trackers, best);
     return best;
   }
 
