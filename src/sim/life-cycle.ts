@@ -34,10 +34,12 @@ export function heartbeatJob(engine: Engine, job: SimJob): void {
   for (const stage of job.stages) {
     if (stage === job.master) continue;
     const isDue = engine.nowMs >= job.acceptedMs + (stage.spec.afterMs ?? 0);
+    const { granted } = stage;
     const wanted = isDue ? wantedContainers(stage) : 0;
     job.refusal = wanted > 0 ? requestGrant(engine, stage) : undefined;
     if (job.refusal) return finish(engine, job, "killed");
-    engine.setDemand(stage, wanted);
+    // How many reduces may start early depends on their size, which the grant has only now rounded.
+    engine.setDemand(stage, granted === stage.granted ? wanted : wantedContainers(stage));
   }
   if (job.reducesAwaitMaps && job.unfinished("map") === 0) {
     for (const container of job.containers) {

@@ -29,7 +29,17 @@ export interface Answer {
   refreshable?: boolean;
 }
 
-export function ourAnswer({ files, next }: Scenario): Answer {
+/** Root is the whole cluster's, so its row alone comes from the part. */
+function answerWithin(whole: Answer, part: Answer): Answer {
+  const within = new Map(whole.queues?.map((queue) => [queue.path, { ...queue, partition: "" }]));
+  return {
+    ...whole,
+    queues: part.queues?.flatMap((queue) => (queue.path === "root" ? queue : (within.get(queue.path) ?? []))),
+  };
+}
+
+export function ourAnswer({ files, next, partOf, features }: Scenario): Answer {
+  if (partOf) return answerWithin(ourAnswer({ files: partOf, features }), ourAnswer({ files, features }));
   const loaded = loadCluster(memoryFiles(files));
   const error = loaded.findings.find(({ fatal }) => fatal)?.message;
   if (error !== undefined) return { loads: false, error };

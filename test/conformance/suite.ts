@@ -10,6 +10,8 @@ export interface Scenario {
   features: string[];
   /** The directory after a change; both sides say whether `-refreshQueues` would take it. */
   next?: Files;
+  /** A MapR cluster of which `files` is one label's share, its jobs first. We answer from this, and Hadoop from `files`. */
+  partOf?: Files;
 }
 
 /** The default export of a file `suites/NAME.suite.ts`. */

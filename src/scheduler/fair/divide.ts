@@ -37,6 +37,16 @@ export function amountPerWeight(parties: readonly Party[], total: number): numbe
   return high;
 }
 
+/** The same for applications, which have no bounds, given how many have each weight. */
+export function amountPerWeightOfApps(counts: ReadonlyMap<number, number>, total: number): number {
+  if (counts.size === 0) return 0;
+  const equalPart = counts.size === 1 ? Math.ceil(total / (counts.get(1) ?? NaN)) : NaN;
+  // Below this the search is exact, so that its result is known.
+  if (equalPart < 2 ** (SEARCH_STEPS - 1)) return equalPart;
+  const parties = [...counts].map(([weight, count]) => ({ weight, count, minimum: 0, maximum: Infinity }));
+  return amountPerWeight(parties, total);
+}
+
 export function portion({ weight, minimum, maximum }: Party, rate: number): number {
   return Math.trunc(Math.min(Math.max(weight * rate, minimum), maximum, Number.MAX_SAFE_INTEGER));
 }

@@ -1,9 +1,8 @@
-import { plural } from "../../base/units.js";
 import type { FairScheduling } from "../../model/fair.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import type { Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
-import { addTo, fitsIn } from "../../model/resources.js";
+import { addTo } from "../../model/resources.js";
 import type { Grant, HeartbeatOutcome, QueueShare, Scheduler, SchedulerContext } from "../scheduler.js";
 import type { Container, Job, NodeState, Stage } from "../state.js";
 import { App, compareAges } from "./app.js";
@@ -16,6 +15,7 @@ import { Pools } from "./pools.js";
 import { Preemption } from "./preemption.js";
 import { QueueTree } from "./queue-tree.js";
 import { reportShares } from "./report-shares.js";
+import { ReservedRoom } from "./reserved-room.js";
 import { type AppLimit, RunningApps } from "./running-apps.js";
 import { type Parts, restoreState, type SavedState, saveState } from "./saved-state.js";
 import { Shares } from "./shares.js";
@@ -40,6 +40,7 @@ export class FairScheduler implements Scheduler, Parts {
   private readonly placement: Placement;
   private readonly grants: Grants;
   private readonly fairShares: Shares;
+  private readonly reservedRoom: ReservedRoom;
   private readonly runningApps: RunningApps;
   /** Taken over from another scheduler while they waited, and not yet put to the limits on running applications. */
   private readonly undecided: App[] = [];
@@ -57,6 +58,7 @@ export class FairScheduler implements Scheduler, Parts {
     this.grants = new Grants(context, scheduling);
     this.offers = new Offers(context, scheduling, this.tree.root, this.pools);
     this.fairShares = new Shares(scheduling.sizeBasedWeight.value, this.offers.contenders);
+    this.reservedRoom = new ReservedRoom(context, scheduling, this.offers);
     this.runningApps = new RunningApps(scheduling, (app) => {
       this.fairShares.becameRunnable(app);
       this.offers.contenders.asksChanged(app);
@@ -175,7 +177,7 @@ export class FairScheduler implements Scheduler, Parts {
     return (
       (stage === job.master ? refuseMaster(app.leaf, size, resourceNames) : undefined) ??
       refuseAtMaximum(app.leaf, size, resourceNames) ??
-      this.refuseIfReserved(app, stage)
+      this.reservedRoom.refuse(app, size)
     );
   }
 
@@ -222,24 +224,6 @@ export class FairScheduler implements Scheduler, Parts {
     if (app.hasMaster) addTo(leaf.mastersUsed, job.master!.size, times);
     for (const { node, size } of job.containers) this.pools.charge(node.group, size, times);
     if (job.containers.size > 0) this.offers.contenders.charge(app, job.used, times);
-  }
-
-  private refuseIfReserved(app: App, { job, size }: Stage): Refusal | undefined {
-    const { holds } = this.offers;
-    if (holds.count === 0) return undefined;
-    let eligibleNodes = 0;
-    let reserved = 0;
-    for (const { nodes } of this.context.groups.filter((group) => job.mayUse(group))) {
-      eligibleNodes += nodes.length;
-      for (const node of nodes) {
-        if (!fitsIn(size, node.free)) continue;
-        if ((holds.reservations[node.index]?.app ?? app) === app) return undefined;
-        reserved++;
-      }
-    }
-    const because = `what is free on ${plural(reserved, "node")} is reserved for larger containers of other jobs`;
-    const setting = this.scheduling.reservableNodes;
-    return reserved > 0 ? { kind: "cluster-full", eligibleNodes, because, setting } : undefined;
   }
 }
 

@@ -65,7 +65,12 @@ export class Offers {
     return outcome === "node-full" && (holds.promises[node.index] || holds.isLingering(node)) ? "idle" : outcome;
   }
 
-  unreserve(node: NodeState, app: App): void {
+  private reserve(node: NodeState, app: App, stage: Stage): void {
+    this.holds.reserve(node, app, stage);
+    this.contenders.epoch++;
+  }
+
+  private unreserve(node: NodeState, app: App): void {
     this.holds.unreserve(node);
     this.contenders.appChanged(app);
     this.hasActed = true;
@@ -199,7 +204,7 @@ export class Offers {
       if (!this.mayStart(app, stage, node) || !this.isNearEnough(app, stage, node)) continue;
       if (fitsIn(stage.size, holds.room(node))) this.start(app, stage, node);
       else if (app.lane!.reservable[index] && !holds.promises[node.index]?.has(app) && this.contenders.mayReserve(app))
-        holds.reserve(node, app, stage);
+        this.reserve(node, app, stage);
       else return false;
       return (this.hasActed = true);
     }

@@ -1,11 +1,12 @@
 import type { FairPreemption } from "../../model/fair.js";
 import { addTo, MEMORY, plus, type Resources } from "../../model/resources.js";
 import type { SchedulerContext } from "../scheduler.js";
-import type { Container, Job } from "../state.js";
+import type { Container, Job, NodeState } from "../state.js";
 import type { App } from "./app.js";
 import type { NodeHolds } from "./node-holds.js";
 import { HEARTBEAT_MS, type Offers } from "./offers.js";
 import type { Pools } from "./pools.js";
+import { inSearchOrder } from "./search-order.js";
 import { lackOf, Starvation } from "./starvation.js";
 import { isMaster, VictimSearch } from "./victims.js";
 
@@ -26,6 +27,7 @@ export class Preemption {
   private readonly options: FairPreemption;
   private readonly holds: NodeHolds;
   private readonly apps: ReadonlyMap<Job, App>;
+  private readonly nodes: readonly NodeState[];
   private readonly restMs: number;
 
   constructor(context: SchedulerContext, options: FairPreemption, pools: Pools, offers: Offers, apps: Map<Job, App>) {
@@ -33,6 +35,7 @@ export class Preemption {
     this.options = options;
     this.holds = offers.holds;
     this.apps = apps;
+    this.nodes = inSearchOrder(context.nodes);
     this.starvation = new Starvation(options, pools, offers.contenders);
     const restMs = options.waitBeforeKillMs.value + TAKING_MS + options.waitBeforeNextCheckMs.value;
     this.restMs = Math.max(1, Math.ceil(restMs / HEARTBEAT_MS)) * HEARTBEAT_MS;
@@ -60,20 +63,23 @@ export class Preemption {
   check(): boolean {
     const { nowMs } = this.context;
     const searchedAt = this.endRests(nowMs);
-    const starved = [...this.starvation.check(nowMs)].sort((a, b) => lackedBy(a)[MEMORY]! - lackedBy(b)[MEMORY]!);
+    const starved = [...this.starvation.check(nowMs)].sort(leastStarvedFirst);
     const { options, holds, apps, doomed, changes } = this;
     const isDoomed = (container: Container): boolean => doomed.has(container);
-    const search = new VictimSearch({ options, nodes: this.context.nodes, holds, apps, isDoomed });
+    const search = new VictimSearch({ options, nodes: this.nodes, holds, apps, isDoomed });
     for (const app of starved) {
       this.preemptFor(app, search);
       app.restsUntilMs = nowMs + this.restMs;
       this.resting.set(app, changes);
     }
+    // Where no task will ever end, searches that would find nothing again are left out, so that a run can settle.
+    const repeats = starved.length + this.resting.size > 0 && this.hasTaskThatEnds();
     // Once these rest, others of their queues come first in the check.
-    const isNews = starved.some((app) => searchedAt.get(app) !== changes);
+    const isNews = starved.some((app) => repeats || searchedAt.get(app) !== changes);
     this.nextMs = Math.min(isNews ? nowMs : this.starvation.nextMs, doomed.values().next().value ?? Infinity);
-    for (const [app, seenChanges] of this.resting)
-      if (app.lane && seenChanges !== this.changes) this.nextMs = Math.min(this.nextMs, app.restsUntilMs);
+    for (const [app, seenChanges] of this.resting) {
+      if (app.lane && (repeats || seenChanges !== this.changes)) this.nextMs = Math.min(this.nextMs, app.restsUntilMs);
+    }
     return this.starvation.hasChanged || this.changes !== changes;
   }
 
@@ -86,6 +92,12 @@ export class Preemption {
   /** Call when a container ends, or leaves with its job. */
   spare(app: App, container: Container): void {
     if (this.doomed.delete(container)) addTo(app.doomed, container.size, -1);
+  }
+
+  private hasTaskThatEnds(): boolean {
+    for (const { stages } of this.apps.keys())
+      if (stages.some(({ running, spec }) => running > 0 && spec.durationMs < Infinity)) return true;
+    return false;
   }
 
   /** Returns the applications whose rest is over. A rest that ended in a skipped round was followed by another. */
@@ -114,6 +126,7 @@ export class Preemption {
           this.doom(victim, killMs);
           this.holds.promise(victim.node, app, victim.size);
         }
+        this.context.wakeNodes([victims[0]!.node]);
       }
       const asked = size.map((amount) => amount * count);
       lack = lackOf(lack, asked);
@@ -123,4 +136,8 @@ export class Preemption {
 
 function lackedBy({ fairShareLack, minShareLack, minimum: nothing }: App): Resources {
   return plus(fairShareLack ?? nothing, minShareLack ?? nothing);
+}
+
+function leastStarvedFirst(a: App, b: App): number {
+  return lackedBy(a)[MEMORY]! - lackedBy(b)[MEMORY]! || a.job.sequence - b.job.sequence;
 }

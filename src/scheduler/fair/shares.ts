@@ -1,14 +1,17 @@
 import type { FairQueue, FairRules } from "../../model/fair.js";
 import { MEMORY, noResources, type Resources } from "../../model/resources.js";
 import { type App, compareAges } from "./app.js";
-import { amountPerWeight, type Party, portion } from "./divide.js";
+import { amountPerWeight, amountPerWeightOfApps, type Party, portion } from "./divide.js";
 import { POLICIES } from "./policies.js";
 import type { Pool } from "./pools.js";
 import { maximumOf, type QueueState } from "./queue-state.js";
 
+/** What a queue brings to a division. */
 interface Claimant {
   readonly rules: FairRules;
   readonly maximum: Resources;
+  /** Equal for queues that are bound to get equal shares. */
+  readonly terms: string;
 }
 
 /** A queue's part in one pool. The claims on a pool form a tree: the queues, less those of other labels. */
@@ -28,15 +31,15 @@ export function claimOf(state: QueueState, pool: Pool): Claim {
   if (known) return known;
   const parent = state.parent && claimOf(state.parent, pool);
   const share = state.queue.isLeaf ? state.share : parent ? noResources(pool.total.length) : [...pool.total];
-  const { rules } = state.queue;
-  const maximum = maximumOf(rules, pool.total);
+  const { rules, maximum, terms } = claimantOf(state.queue.rules, pool.total);
   const claim: Claim = {
-    state,
     rules,
+    maximum,
+    terms,
+    state,
     parent,
     children: new Set(),
     active: new Set(),
-    maximum,
     share,
     runnableApps: 0,
   };
@@ -66,22 +69,36 @@ export function steadySharesOfCluster(root: FairQueue, total: Resources): Map<Fa
   const shares = new Map<FairQueue, Resources>();
   const settle = (queue: FairQueue, share: Resources): void => {
     shares.set(queue, share);
-    const claimants = queue.children.map(({ rules }) => ({ rules, maximum: maximumOf(rules, total) }));
+    const claimants = queue.children.map(({ rules }) => claimantOf(rules, total));
     divideAmong(queue.rules, claimants, share).forEach((part, index) => settle(queue.children[index]!, part));
   };
   settle(root, total);
   return shares;
 }
 
-function divideAmong({ policy }: FairRules, children: readonly Claimant[], whole: Resources): number[][] {
-  const parts = children.map(() => whole.map(() => 0));
+function claimantOf(rules: FairRules, total: Resources): Claimant {
+  const maximum = maximumOf(rules, total);
+  return { rules, maximum, terms: [rules.weight.value, rules.minResources.value, maximum].join() };
+}
+
+/** Each child's part of `whole`. Like children are worked out once, and share one array. */
+function divideAmong({ policy }: FairRules, children: readonly Claimant[], whole: Resources): Resources[] {
+  const kinds = new Map<string, { child: Claimant; count: number; part: number[] }>();
+  const parts = children.map((child) => {
+    let kind = kinds.get(child.terms);
+    if (!kind) kinds.set(child.terms, (kind = { child, count: 0, part: whole.map(() => 0) }));
+    kind.count++;
+    return kind.part;
+  });
+  const alike = [...kinds.values()];
   whole.forEach((total, resource) => {
     if (!POLICIES[policy.value].divides(resource) || children.length === 0) return;
-    const parties = children.map(({ rules: { weight, minResources }, maximum }): Party => {
-      return { weight: weight.value, minimum: minResources.value[resource]!, maximum: maximum[resource]!, count: 1 };
+    const parties = alike.map(({ child: { rules, maximum }, count }): Party => {
+      const { weight, minResources } = rules;
+      return { weight: weight.value, minimum: minResources.value[resource]!, maximum: maximum[resource]!, count };
     });
     const rate = amountPerWeight(parties, total);
-    parties.forEach((party, index) => (parts[index]![resource] = portion(party, rate)));
+    parties.forEach((party, index) => (alike[index]!.part[resource] = portion(party, rate)));
   });
   return parts;
 }
@@ -185,10 +202,9 @@ export class Shares {
 
   private divideAmongApps(leaf: QueueState): void {
     if (leaf.queue.rules.policy.value !== "fifo") {
-      const parties = [...leaf.appWeights].map(([weight, count]) => ({ weight, count, minimum: 0, maximum: Infinity }));
-      leaf.share.forEach((total, resource) => {
-        leaf.sharePerWeight[resource] = leaf.policy.divides(resource) ? amountPerWeight(parties, total) : 0;
-      });
+      const { share, sharePerWeight, policy, appWeights } = leaf;
+      for (let resource = 0; resource < share.length; resource++)
+        sharePerWeight[resource] = policy.divides(resource) ? amountPerWeightOfApps(appWeights, share[resource]!) : 0;
     } else if (!leaf.eldest || leaf.eldest.isGone) {
       leaf.eldest = undefined;
       for (const app of leaf.apps) {
