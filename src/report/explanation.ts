@@ -31,7 +31,7 @@ export function renderExplanations(style: Style, explanations: readonly Explanat
 
 function renderOne(style: Style, explanation: Explanation, others: readonly Explanation[]): string {
   const { placement, label, nodes, reason, notes, fix } = explanation;
-  const place = reason?.file === undefined ? "at its default" : `${reason.file}:${reason.line}`;
+  const place = reason?.file === undefined ? "not set in any file" : `${reason.file}:${reason.line}`;
   const rows: Row[] = [
     ["placed", placement],
     [

@@ -140,7 +140,7 @@ describe("when no edit helps", () => {
       "slow",
     );
     expect(label.effective).toBe("big && slow");
-    expect(nodes.map((step: { nodes: number }) => step.nodes)).toEqual([6, 0, 0, 0]);
+    expect(nodes.map((step: { nodes: number }) => step.nodes)).toEqual([6, 0]);
     expect(fix).toMatchObject({ verified: false, advice: expect.stringContaining("perfnode201") });
   });
 });

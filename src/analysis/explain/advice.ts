@@ -62,7 +62,7 @@ function labelAdvice({ nodes }: Cluster, { label: { expression } }: SimJob): str
   for (const label of expression ? labelsIn(expression) : []) {
     const hosts = nodes.filter(({ labels }) => labels.length > 0 && satisfies([...labels, label], expression));
     if (hosts.length > 0)
-      return `give the label "${label}" to one of ${listSome(hosts.map(({ host }) => host))}, or loosen the job's label`;
+      return `give the label "${label}" to ${hosts.length > 1 ? "one of " : ""}${listSome(hosts.map(({ host }) => host))}, or loosen the job's label`;
   }
   return "label a node so that it satisfies the expression, or loosen the job's label";
 }

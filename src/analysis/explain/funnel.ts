@@ -12,12 +12,13 @@ export interface FunnelStep {
   readonly nodes: number;
 }
 
-/** How many nodes are left after each test that a container must pass. Tests that do not apply are left out. */
+/** How many nodes are left after each test that a container must pass. It stops where none is left. */
 export function nodeFunnel({ cluster, groups: all }: Engine, stage: SimStage): FunnelStep[] {
   const { job, partition, size } = stage;
   const steps: FunnelStep[] = [];
   let groups: readonly NodeGroup[] = all;
   const keep = (step: FunnelStep["step"], description: string, kept: readonly NodeGroup[]): void => {
+    if (steps.at(-1)?.nodes === 0) return;
     groups = kept;
     steps.push({ step, description, nodes: kept.reduce((count, { nodes }) => count + nodes.length, 0) });
   };

@@ -10,6 +10,7 @@ const MOST_PARTS = 256;
 
 export interface Client extends Connection {
   readonly user?: string;
+  readonly onFailover?: (message: string) => void;
 }
 
 export interface Fetched {
@@ -27,24 +28,42 @@ export class NeedsKerberos extends UsageError {
   }
 }
 
-class Standby extends UsageError {}
+class Standby extends UsageError {
+  /** The ResourceManager that it says is active. */
+  readonly active: URL | undefined;
 
-/** Asks each address in turn until one is the active ResourceManager. No other address is ever asked. */
+  constructor(message: string, help: string, active?: URL) {
+    super(message, help);
+    this.active = active;
+  }
+}
+
+/** Asks each address in turn until one is the active ResourceManager. The only other one asked is a standby's peer. */
 export async function fetchReplies(
   addresses: readonly URL[],
   requests: readonly Request[],
   client: Client,
 ): Promise<Fetched> {
   const failures: UsageError[] = [];
-  for (const base of addresses) {
+  const candidates = [...addresses];
+  for (const base of candidates) {
     try {
       return await fetchFrom(base, requests, client);
     } catch (error) {
       if (!(error instanceof Standby || error instanceof Unreachable)) throw error;
-      failures.push(error);
+      const active = error instanceof Standby && addresses.length === 1 && base === addresses[0] && error.active;
+      if (active && mayFollow(base, active, client)) {
+        client.onFailover?.(error.message);
+        candidates.push(active);
+      } else failures.push(error);
     }
   }
   throw new UsageError(failures.map(({ message }) => message).join("; "), failures.at(-1)!.help);
+}
+
+/** Credentials go only to an address that the user named, and HTTPS is never given up. */
+function mayFollow(standby: URL, active: URL, { headers }: Client): boolean {
+  return Object.keys(headers).length === 0 && [standby.protocol, "https:"].includes(active.protocol);
 }
 
 async function fetchFrom(base: URL, requests: readonly Request[], client: Client): Promise<Fetched> {
@@ -126,6 +145,7 @@ function elsewhere(base: URL, target: URL, isStandby: boolean): UsageError {
     ? new Standby(
         `${from} is a standby, and says that ${to} is active`,
         `nothing was sent there; if it is yours, name both: ${from},${to}`,
+        baseOf(target),
       )
     : new Standby(
         `${from} redirects to ${to}`,

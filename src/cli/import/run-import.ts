@@ -79,6 +79,7 @@ async function fromCluster(io: Io, addresses: readonly URL[], out: string, optio
     timeoutMs: options.timeout,
     retries: options.retries,
     mostBytes: LIMITS.fileBytes,
+    onFailover: (message: string) => hint(io, `${message}; reading from there`),
   };
   try {
     const { replies, notes } = await fetchReplies(addresses, requestsOf(options), client);

@@ -32,7 +32,7 @@ test("sends only GET, with the user and the credentials, below a gateway's path"
 test.each([
   [307, (to: string) => ({ location: to })],
   [200, (to: string) => ({ refresh: `3; url=${to}` })],
-])("a standby's %d reaches the active one only if the user named it", async (status, headers) => {
+])("a standby's %d is followed, but credentials go only where the user said", async (status, headers) => {
   const active = await resourceManager("fair");
   const standby = await resourceManager("fair", (url, response) =>
     response.writeHead(status, headers(active.address + url.pathname)).end(STANDBY),
@@ -43,6 +43,9 @@ test.each([
   expect(flat(refused.stderr)).toContain(`name both: ${standby.address},${active.address}`);
   expect([refused.code, active.requests, existsSync(join(cwd, "twin"))]).toEqual([2, [], false]);
   expect((await lbs("import", `${standby.address},${active.address}`, "twin")).code).toBe(0);
+  delete env.LBS_IMPORT_TOKEN;
+  const followed = await lbs("import", standby.address, "another");
+  expect([followed.code, flat(followed.stderr)]).toEqual([0, expect.stringContaining(`${active.address} is active`)]);
 });
 
 test("goes on to the second of a pair when the first drops connections", async () => {
