@@ -98,7 +98,8 @@ function readCapacity(
   const parsed = parseCapacity(text.value, keys.file);
   // The root has all of every partition, whatever percentage is written; only its default maximum counts.
   const isFixed = keys.path === "root" && !(isMaximum && partition === "");
-  if (isFixed && (parsed?.kind ?? "percent") === "percent") return withValue(text, ALL);
+  const isIgnored = parsed ? parsed.kind === "percent" : !ABSOLUTE.test(text.value) && !text.value.endsWith("w");
+  if (isFixed && isIgnored) return withValue(text, ALL);
   const problem = parsed ? whyIllegal(parsed, isMaximum, partition, keys.file) : FORMS;
   if (parsed && problem === undefined) {
     const isUnlimited = isMaximum && (parsed.kind === "weight" || (parsed.kind === "percent" && parsed.percent === -1));

@@ -15,7 +15,10 @@ const SWITCHES: readonly (readonly [key: RegExp, instead: string])[] = [
   [/\.workflow-priority-mappings$/, "jobs keep the priority that they ask for"],
   [/\.underutilized-preemption\.enabled$/, "a queue's priority does not let it preempt for a reservation"],
   [/\.preemption\.select_based_on_reserved_containers$/, "victims are chosen without regard to reservations"],
-  [/\.preemption\.additional_res_balance_based_on_reserved_containers$/, "reservations count as pending"],
+  [
+    /\.preemption\.additional_res_balance_based_on_reserved_containers$/,
+    "a reserved request does not count as pending",
+  ],
   [/\.auto-create-child-queue\.management-policy$/, KEEP_CAPACITY],
   [/\.queue-auto-removal\.enable$|\.queue-expiration-time$/, "a created queue is never removed"],
 ];

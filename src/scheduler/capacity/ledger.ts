@@ -26,6 +26,7 @@ export class Ledger {
     const { calculator, tree } = this;
     const { index, total, lends } = tree.partitionOf(node);
     const own = leaf.lanes[index]!;
+    leaf.wake?.();
     for (let lane: Lane | undefined = own; lane; lane = lane.parent) {
       const { parent } = lane;
       calculator.sum(lane.used, lane.used, size, sign);
@@ -49,6 +50,7 @@ export class Ledger {
   /** An ask has gone from `before` to `after` containers. */
   changeDemand(ask: Ask, before: number, after: number): void {
     const { app } = ask;
+    app.leaf.wake?.();
     if (before === 0) ask.lane = app.leaf.lanes[this.tree.partitionNamed(ask.stage.partition).index]!;
     const { index } = ask.lane.partition;
     const change = after - before;
@@ -76,6 +78,7 @@ export class Ledger {
     if (app.countsAsAsking === isAsking) return;
     const { leaf, user } = app;
     const sign = isAsking ? 1 : -1;
+    leaf.wake?.();
     app.countsAsAsking = isAsking;
     user.askingApps += sign;
     if (user.askingApps !== (isAsking ? 1 : 0)) return;
@@ -92,6 +95,7 @@ export class Ledger {
     const { leaf, job } = app;
     const { ordering, sizeBasedWeight } = leaf.queue.rules;
     if (ordering.value !== "fair") return;
+    leaf.wake?.();
     let holdings = job.used[MEMORY]!;
     if (sizeBasedWeight.value && holdings > 0) {
       let demand = holdings;
@@ -141,6 +145,7 @@ export class Ledger {
     const { calculator, tree } = this;
     const { app, stage } = ask;
     const { index } = tree.partitionOf(node);
+    app.leaf.wake?.();
     calculator.sum(app.reserved[index]!, app.reserved[index]!, stage.size, sign);
     for (let lane = app.leaf.lanes[index]; lane; lane = lane.parent) {
       calculator.sum(lane.reserved, lane.reserved, stage.size, sign);

@@ -86,6 +86,7 @@ export class Refusals {
     const ofQueue = admission.overrun(app, "queue");
     const at = ofQueue >= 0 ? ofQueue : admission.overrun(app, "user");
     if (at < 0 || !lane.rules) return undefined;
+    leaf.wake?.();
     const { masterShare, capacity, maximum } = lane.rules;
     const { userLimitFactor, minimumUserPercent } = leaf.queue.rules;
     const amount = this.amountIn(at);

@@ -43,6 +43,7 @@ const Saved = v.object({
 
 export function save({ tree, applications, assigner, preemptor }: Parts): v.InferOutput<typeof Saved> {
   const leaves = [...tree.queues.values()].filter(({ queue }) => queue.isLeaf);
+  for (const leaf of leaves) leaf.wake?.();
   return {
     created: leaves.filter(({ queue }) => queue.rules.createdBy).map(({ queue }) => queue.path),
     lastId: assigner.lastId,
@@ -93,11 +94,11 @@ export function restore(parts: Parts, data: unknown): void {
     const former = bySequence.get(app.job.sequence);
     if (former) restoreApp(parts, app, former, hosts);
   }
+  tree.entitleBelow(tree.root);
   applications.settle();
 
   const byPath = new Map(saved.leaves.map((leaf) => [leaf.path, leaf]));
   const unchanged = [...tree.queues.values()].filter((leaf) => byPath.get(leaf.queue.path)?.basis === basisOf(leaf));
-  tree.entitleBelow(tree.root);
   for (const leaf of unchanged) {
     const former = byPath.get(leaf.queue.path)!;
     tree.calculator.copy(leaf.reach, former.reach);
@@ -123,11 +124,16 @@ function recreateQueues(tree: QueueTree, paths: readonly string[]): void {
   const order = new Map(paths.map((path, index) => [path, index]));
   const firstMade = (state: QueueState): number =>
     Math.min(order.get(state.queue.path) ?? paths.length, ...state.children.map(firstMade));
-  const rank = (state: QueueState): number => (state.queue.rules.createdBy ? firstMade(state) : -1);
-  for (const { children, queue } of tree.queues.values()) {
-    if (queue.rules.autoCreation) children.sort((a, b) => rank(a) - rank(b));
+  const created = [...tree.queues.values()]
+    .filter(({ queue }) => queue.rules.createdBy)
+    .map((state) => ({ state, rank: firstMade(state) }))
+    .sort((a, b) => a.rank - b.rank || a.state.depth - b.state.depth);
+  for (const { state } of created) {
+    const siblings = state.parent!.children;
+    siblings.push(...siblings.splice(siblings.indexOf(state), 1));
+    tree.queues.delete(state.queue.path);
+    tree.queues.set(state.queue.path, state);
   }
-  if (paths.length > 0) tree.entitleBelow(tree.root);
 }
 
 function restoreApp(
@@ -160,9 +166,9 @@ function restoreApp(
   }
 }
 
-function basisOf({ queue: { rules }, lanes, reach, applications, lanes: [home] }: QueueState): string {
+function basisOf({ queue: { rules }, lanes, reach, applications }: QueueState): string {
   return JSON.stringify([
-    [reach.length, applications, home!.used, rules.minimumUserPercent.value, rules.userLimitFactor.value],
+    [reach.length, applications, lanes[0]!.used, rules.minimumUserPercent.value, rules.userLimitFactor.value],
     [...rules.userWeights].map(([user, { value }]) => [user, value]),
     lanes.map(({ partition, guaranteed, maximum, rules: own }) => [
       partition.total,

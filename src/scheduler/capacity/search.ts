@@ -2,6 +2,7 @@ import { LIMITS } from "../../base/limits.js";
 import type { Resources } from "../../model/resources.js";
 import type { Locality, NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
+import { BEHIND_ALL, type Offer, offerBefore, type Standing } from "./offer-log.js";
 import { mayRunAt, nextReservationMs } from "./patience.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { App, Ask, Lane, Reservation } from "./state.js";
@@ -50,6 +51,7 @@ export class Search {
   /** By how much the user in hand is above the limit, which only giving up a reservation can excuse. */
   private readonly excess: number[];
   private node!: NodeState;
+  private searches = 0;
   /** Set during `blockerOf`. */
   private probe: { readonly ask: Ask; blocker?: Ask } | undefined;
 
@@ -90,6 +92,7 @@ export class Search {
     const asked = lanes[isBorrowing ? 0 : partition]!;
     if (asked.asks === 0) return false;
     this.isBorrowing = isBorrowing;
+    this.searches++;
     this.calculator.copy(this.levels[0]!.limit, asked.partition.total);
     return this.searchParent(lanes[partition]!, 0) === "found";
   }
@@ -112,6 +115,7 @@ export class Search {
     calculator.copy(kept, calculator.none);
 
     let verdict: Verdict = "nothing";
+    const offers: Offer[] | undefined = lane.offers.sleepers > 0 && !this.probe ? [] : undefined;
     const children = (isBorrowing ? lane.borrowing : lane.asking).items;
     for (let index = 0; index < children.length; index++) {
       const child = children[index]!;
@@ -121,13 +125,47 @@ export class Search {
       }
       const { isLeaf } = child.owner.queue;
       const found = isLeaf ? this.searchLeaf(child, below) : this.searchParent(child, depth + 1);
-      if (found === "found") return found;
-      if (found === "nothing") continue;
+      if (found === "nothing") {
+        if (isLeaf && this.putToSleep(child)) index--;
+        continue;
+      }
       verdict = found;
+      offers?.push(this.offerUpTo(child, lane, own));
+      if (found === "found") break;
       const room = isLeaf ? below.headroom : below.kept;
       if (calculator.isPositive(total, room)) calculator.sum(kept, kept, room);
     }
+    if (offers && verdict !== "found") offers.push(this.offerUpTo(BEHIND_ALL, lane, own));
+    while (offers?.length) lane.offers.add(offers.pop()!);
     return verdict;
+  }
+
+  private offerUpTo(standing: Standing, { used }: Lane, { limit, kept }: Level): Offer {
+    return offerBefore(
+      standing,
+      this.searches,
+      this.calculator.map((at) => limit[at]! - kept[at]! - used[at]!),
+    );
+  }
+
+  /** With partitions a leaf stands in several lines, and must see their offers in order. */
+  private putToSleep(lane: Lane): boolean {
+    if (lane.apps.items.length > 0 || this.probe || this.tree.hasPartitions) return false;
+    const { calculator, searches } = this;
+    const { owner, used } = lane;
+    const { asking, offers } = lane.parent!;
+    asking.remove(lane);
+    offers.sleepers++;
+    owner.wake = () => {
+      owner.wake = undefined;
+      offers.sleepers--;
+      asking.add(lane);
+      const offer = offers.lastToReach(lane);
+      if (!offer || offer.search <= searches) return;
+      const limit = calculator.map((at) => calculator.stepDown(offer.slack[at]! + used[at]!, at));
+      this.searchLeaf(lane, { limit, headroom: calculator.zeros(), kept: calculator.zeros() });
+    };
+    return true;
   }
 
   private limitOf(lane: Lane, { limit }: Level): Resources {

@@ -2,6 +2,7 @@ import { type CapacityQueue, mayAccess, type PartitionRules } from "../../model/
 import type { Resources } from "../../model/resources.js";
 import type { Job, NodeState, Stage } from "../state.js";
 import type { Calculator } from "./calculator.js";
+import { byNeed, OfferLog } from "./offer-log.js";
 import { OrderedList } from "./ordered-list.js";
 import { Waitlist } from "./waitlist.js";
 
@@ -45,6 +46,8 @@ export class QueueState {
   /** Users whose applications are all pending: now, and when the user limit was last worked out. */
   pendingUsers = 0;
   pendingUsersSeen = 0;
+  /** Set while it sleeps outside its parent's line; see `OfferLog`. Call it before reading its reach or changing it. */
+  wake: (() => void) | undefined = undefined;
 
   constructor(
     queue: CapacityQueue,
@@ -93,6 +96,7 @@ export class Lane {
   /** The children that ask for this partition, and those that would borrow it. */
   readonly asking = new OrderedList<Lane>(byNeed);
   readonly borrowing = new OrderedList<Lane>(byNeed);
+  readonly offers = new OfferLog();
 
   // The rest is used only in a leaf.
   /** The active applications that ask for this partition. */
@@ -200,11 +204,4 @@ export function byPriority(a: App, b: App): number {
 
 function byHoldings(a: App, b: App): number {
   return a.holdings - b.holdings || a.job.sequence - b.job.sequence;
-}
-
-/** Queues below their guarantee come first; then those of higher priority; then the least used. */
-function byNeed(a: Lane, b: Lane): number {
-  if (a.tier !== b.tier) return a.tier - b.tier;
-  if (a.priority !== b.priority && a.usage < 1 === b.usage < 1) return b.priority - a.priority;
-  return a.usage - b.usage || a.tieRank - b.tieRank;
 }

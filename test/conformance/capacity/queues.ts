@@ -153,12 +153,13 @@ export function addLimits(draft: Draft, strictness: number) {
 }
 
 /** Mappings and created queues. Returns further names that jobs may ask for. */
-export function addPlacement(draft: Draft, mode: Mode): string[] {
+export function addPlacement(draft: Draft, mode: Mode, mayManage: boolean): string[] {
   const { random, keys, leaves } = draft;
   const targets = leaves.map(({ path }) => path);
   const extra: string[] = [];
   const host = leaves.at(-1)!.path;
-  const isManaged = mode !== "weights" && mode !== "capacity vectors" && uses(draft, "managed parents", 0.12);
+  const isManaged =
+    mayManage && mode !== "weights" && mode !== "capacity vectors" && uses(draft, "managed parents", 0.12);
   const isFlexible = !isManaged && mode !== "absolute resources" && uses(draft, "flexible creation", 0.15);
   if (isManaged || isFlexible) {
     leaves.pop();

@@ -59,7 +59,8 @@ export function capacityScenario(random: Random, recipe: Recipe): Scenario & { d
   }
   addChildren(draft, mode, "root", new Map([...draft.totals.keys()].map((partition) => [partition, 1])));
   addLimits(draft, recipe.preemption ? 0.3 : 1);
-  const extraQueues = addPlacement(draft, mode);
+  // Hadoop's preemption throws while a managed parent has no children, which would end the oracle's run.
+  const extraQueues = addPlacement(draft, mode, !recipe.preemption);
   for (const { path, partitions } of draft.leaves) {
     if (partitions.length > 0 && uses(draft, "default label", 0.2))
       keys[`${path}.default-node-label-expression`] = partitions[0]!;

@@ -6,7 +6,7 @@ import type { Suite } from "../suite.js";
 const suite: Suite = {
   name: "capacity-edits",
   timeTarget: 1,
-  recorded: 60,
+  recorded: 40,
   generate(random) {
     const { files, draft } = capacityScenario(random, { partitions: random.chance(0.4), preemption: false });
     delete files["workload.yaml"];

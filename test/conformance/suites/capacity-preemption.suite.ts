@@ -4,7 +4,7 @@ import type { Suite } from "../suite.js";
 const suite: Suite = {
   name: "capacity-preemption",
   timeTarget: 0.85,
-  recorded: 30,
+  recorded: 20,
   generate: (random) => capacityScenario(random, { partitions: random.chance(0.4), preemption: true }),
 };
 

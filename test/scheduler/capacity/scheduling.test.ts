@@ -34,6 +34,14 @@ test("preemption takes nothing before its wait is over, and nothing from a prote
   });
 });
 
+test("preemption does nothing while a managed parent has no children", () => {
+  const jobs = [service("hog", 31), service("late", 10, { queue: "b", submit: "1m" })];
+  const keys = { ...GREEDY, "root.queues": "a,b,users", "root.users.auto-create-child-queue.enabled": true };
+  const late = (more: object) => play(files({ ...keys, ...more }, jobs, { site: MONITOR })).job("late").state;
+  expect(late({})).toBe("waiting");
+  expect(late({ "root.users.disable_preemption": true })).toBe("running");
+});
+
 test("a job is killed at the end of its queue's lifetime", () => {
   const { simulation } = play(
     files({ "root.maximum-application-lifetime": 90 }, [service("job", 1, { submit: "10s" })]),

@@ -19,6 +19,8 @@ export class Preemptor {
   private readonly ledger: Ledger;
   private readonly userLimits: UserLimits;
   private readonly periodMs: number;
+  /** In Hadoop 3.4 every round fails while one of these has no children. */
+  private readonly managedParents: readonly QueueState[];
   /** The ledger's version at the last round, if that round could not lead to a kill. */
   private restingAt = -1;
   private leaves: { readonly queues: number; readonly inOrder: readonly QueueState[] } = { queues: 0, inOrder: [] };
@@ -27,6 +29,9 @@ export class Preemptor {
     this.tree = tree;
     this.ledger = ledger;
     this.userLimits = userLimits;
+    this.managedParents = [...tree.queues.values()].filter(
+      ({ queue: { rules } }) => rules.autoCreation?.kind === "managed" && !rules.preemptionDisabled.value,
+    );
     this.periodMs = Math.max(1, Math.ceil(tree.scheduling.preemption.intervalMs.value / HEARTBEAT_MS)) * HEARTBEAT_MS;
   }
 
@@ -72,6 +77,7 @@ export class Preemptor {
     const { calculator, scheduling } = tree;
     const { balancesBeyondGuarantee, balanceWaitBeforeKillMs, waitBeforeKillMs, intraQueue } = scheduling.preemption;
     const selection = new Selection(tree, this.ranks);
+    if (this.managedParents.some(({ children }) => children.length === 0)) return selection;
     const roots = tree.root.lanes
       .filter(({ used }) => !calculator.isNone(used))
       .map((lane) => surveyClaims(tree, userLimits, lane));
