@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { printable } from "../base/text.js";
 import { type Style, styleFor, wrap } from "../report/style.js";
 
@@ -31,14 +32,23 @@ export function print(io: Io, text: string): void {
 }
 
 /** Prints a long output in batches, without ever holding all of it. */
-export function printPieces(io: Io, pieces: Iterable<string>): void {
+export async function printPieces({ stdout }: Io, pieces: Iterable<string>): Promise<void> {
   let batch = "";
   for (const piece of pieces) {
     if ((batch += piece).length < BATCH_LENGTH) continue;
-    io.stdout.write(batch);
+    if (stdout.write(batch) === false && !(await drains(stdout))) return;
     batch = "";
   }
-  io.stdout.write(batch);
+  stdout.write(batch);
+}
+
+/** Waits for a slow reader. False if it has gone, which the stream's own listener deals with. */
+function drains(stream: OutputStream): Promise<boolean> {
+  if (!(stream instanceof EventEmitter)) return Promise.resolve(true);
+  return once(stream, "drain").then(
+    () => true,
+    () => false,
+  );
 }
 
 export function printJson(io: Io, value: unknown): void {

@@ -43,7 +43,7 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
   );
   const contenders = [...builtIns(io, base, options.scheduler), ...(await plugIns(io, base, options))];
   tellCaveats(io, contenders);
-  const { workload, replacements } = await openWorkload(io, path, base, options);
+  const { workload, replacements, assumptions } = await openWorkload(io, path, base, options);
 
   const playOptions = ({ builtIn }: Contender): PlayOptions => ({
     untilMs: options.until,
@@ -60,7 +60,7 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
   const ofBuiltIns = await runInParallel(io, "score", requests, requests.length * containerCount(workload));
   const scores = [...ofBuiltIns, ...ofPlugIns].map((result, index) => {
     const { name, loaded } = contenders[index]!;
-    return { scheduler: name, ...result, ...caveatFields(loaded.cluster) };
+    return { scheduler: name, ...result, ...caveatFields(loaded.cluster, assumptions) };
   });
 
   for (const { scheduler, notes } of scores) for (const note of notes) warn(io, `under ${scheduler}, ${note}`);

@@ -51,8 +51,8 @@ export async function runSimulate(io: Io, path: string, options: SimulateOptions
   if (isInterrupted) warnings.push("interrupted: these are the results so far");
   for (const warning of warnings) warn(io, warning);
   if (format === "json")
-    printPieces(io, jsonPieces({ ...result, summary, warnings, ...caveatFields(cluster, assumptions) }));
-  else if (format === "csv") printPieces(io, jobsAsCsv(result.jobs));
+    await printPieces(io, jsonPieces({ ...result, summary, warnings, ...caveatFields(cluster, assumptions) }));
+  else if (format === "csv") await printPieces(io, jobsAsCsv(result.jobs));
   else {
     const style = styleOf(io);
     print(

@@ -156,7 +156,7 @@ describe("time lost", () => {
 
   test("on a busy morning, is near what asking in every round gives, and changes no result", () => {
     const files = fixtureFiles("busy-day");
-    const untilMs = 9 * 3_600_000;
+    const untilMs = 12 * 3_600_000;
     const exact = new Map<string, number>();
     const playback = prepare(files, { untilMs });
     const { simulation } = playback;

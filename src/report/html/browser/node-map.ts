@@ -68,7 +68,7 @@ function addGroup(
   return (step) => {
     const fitting = Math.max(1, Math.floor((host.clientWidth - 20) / side));
     // Groups are about equally tall, so that they sit side by side.
-    const wantedRows = Math.ceil(allNodes / (0.7 * fitting));
+    const wantedRows = Math.ceil(allNodes / ((nodes.length < allNodes ? 0.7 : 1) * fitting));
     columns = Math.min(fitting, Math.ceil(nodes.length / wantedRows));
     loads = nodes.map(({ mean }, index) => (step < 0 ? mean : histories[index]!.charCodeAt(step)));
     const context = prepare(canvas, columns * side, Math.ceil(nodes.length / columns) * side);
