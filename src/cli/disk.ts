@@ -91,3 +91,7 @@ export function isFile(path: string): boolean {
     return false;
   }
 }
+
+export function packageVersion(io: Io): string {
+  return (JSON.parse(readFileSync(join(io.packageRoot, "package.json"), "utf8")) as { version: string }).version;
+}

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Command, CommanderError } from "commander";
 import { InputError, UsageError } from "../base/finding.js";
 import { printable } from "../base/text.js";
@@ -7,6 +5,7 @@ import { renderFinding } from "../report/findings.js";
 import { wrap } from "../report/style.js";
 import { withExamples } from "./command.js";
 import { COMMANDS } from "./commands.js";
+import { packageVersion } from "./disk.js";
 import { EXIT, type Io, styleOf } from "./io.js";
 
 /** Runs `lbs` with these arguments and returns its exit code. */
@@ -23,10 +22,9 @@ export async function runLbs(args: readonly string[], io: Io): Promise<number> {
 }
 
 function createProgram(io: Io): Command {
-  const { version } = JSON.parse(readFileSync(join(io.packageRoot, "package.json"), "utf8")) as { version: string };
   const program = new Command("lbs")
     .description("See where Hadoop jobs will run, which will hang and why, without a cluster.")
-    .version(version)
+    .version(packageVersion(io))
     .enablePositionalOptions()
     .exitOverride()
     .configureHelp({ helpWidth: 80 })

@@ -2,6 +2,7 @@ import { decode } from "../base/decode.js";
 import { fatal, type Report } from "../base/finding.js";
 import { LIMITS } from "../base/limits.js";
 import type { Source } from "../base/source.js";
+import type { Property } from "./xml/properties.js";
 
 /** A configuration directory. Names are relative to it, with `/` between folders. */
 export interface ConfigFiles {
@@ -37,6 +38,8 @@ export function baseName(path: string): string {
 export class SourceSet {
   /** By the path that spans carry. */
   readonly sources = new Map<string, Source>();
+  /** What each Hadoop configuration file that was read sets, by its name in the directory. */
+  readonly propertyFiles = new Map<string, readonly Property[]>();
   private readonly files: ConfigFiles;
   private readonly report: Report;
 

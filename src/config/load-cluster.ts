@@ -36,6 +36,8 @@ export interface LoadedCluster {
   readonly site: Properties;
   /** What a job starts from. */
   readonly jobSite: Properties;
+  /** What each Hadoop configuration file sets, with what it includes, by its name in the directory. */
+  readonly propertyFiles: ReadonlyMap<string, readonly Property[]>;
   readonly files: ConfigFiles;
 }
 
@@ -79,7 +81,7 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
     assumptions: isSiteReadable ? [...assumptions] : [],
     unmodelled: [...unmodelled.values()],
   };
-  return { cluster, findings: [...findings.values()], sources: sources.sources, site, jobSite, files };
+  return { cluster, findings: [...findings.values()], sources: sources.sources, site, jobSite, propertyFiles: sources.propertyFiles, files };
 }
 
 function schedulerOverride({ scheduler }: LoadOptions, file: ClusterFile | undefined): Setting<string> | undefined {

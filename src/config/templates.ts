@@ -34,6 +34,11 @@ export function blameTemplate(finding: Finding, source: Source | undefined): Fin
   };
 }
 
+/** Hadoop's own `{{HADOOP_HOME}}` and `${variable}` are not placeholders. */
+export function hasPlaceholder(text: string): boolean {
+  return /\{\{(?![A-Z_\d]+\}\})[^{}\n]{1,200}\}\}|\{%|<%[=\s-]/.test(text);
+}
+
 function findMark(
   { text }: Source,
   start: number,

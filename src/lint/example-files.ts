@@ -11,7 +11,7 @@ export function properties(values: Readonly<Record<string, string | number | boo
 /** A YARN cluster of two nodes with this MapR labels file. */
 export function labelledCluster(labels = "node1* big\nnode2* good\n"): ExampleFiles {
   return {
-    "cluster.yaml": "version: 1\nnodes:\n  - hosts: node[1-2].example.com\n",
+    "cluster.yaml": "version: 1\nnodes:\n  - hosts: node[1-2].example.com\n    memory: 32g\n",
     "yarn-site.xml": properties({ "node.labels.file": "/node.labels" }),
     "node.labels": labels,
   };

@@ -5,7 +5,7 @@ import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../c
 import { RULES } from "./all-rules.js";
 import { properties } from "./example-files.js";
 import type { FileKind } from "./file-kind.js";
-import { lintCluster, stopsHadoop } from "./lint-cluster.js";
+import { lintCluster, openIdleCluster, stopsHadoop } from "./lint-cluster.js";
 import type { LintResult } from "./result.js";
 
 /** The smallest directory in which the loader reads a file of some kind. */
@@ -63,12 +63,12 @@ const CLUSTER_FILES = new Set([...Object.values(SETUPS).map(({ name }) => name),
 const NEED_DIRECTORY = new Set(RULES.filter((rule) => rule.needsDirectory).map((rule) => rule.id));
 
 /** One file, among Hadoop's defaults. Of `directory`, which holds it, only what the file itself names is read. */
-export function lintAlone(
+export async function lintAlone(
   source: Source,
   bytes: Uint8Array,
   kind: keyof typeof SETUPS,
   directory: ConfigFiles,
-): LintResult {
+): Promise<LintResult> {
   const { name: expectedName, siteFiles } = SETUPS[kind];
   const madeUp = siteFiles?.(source) ?? {};
   const madeUpFiles = memoryFiles(madeUp);
@@ -80,11 +80,9 @@ export function lintAlone(
       return CLUSTER_FILES.has(name) ? madeUpFiles.read(name) : directory.read(name);
     },
   });
-  const {
-    findings: all,
-    sources,
-    unmodelled,
-  } = lintCluster(loaded, kind === "workload" || kind === "checks" ? [source] : []);
+  const idle = kind === "capacity" || kind === "fair" ? await openIdleCluster(loaded) : undefined;
+  const others = kind === "workload" || kind === "checks" ? [source] : [];
+  const { findings: all, sources, unmodelled } = lintCluster(loaded, others, { idle, isAlone: true });
   const isUsers = (file: string): boolean => sources.has(file) && !file.startsWith("(default)/");
   const findings = all.flatMap((finding) => {
     if (NEED_DIRECTORY.has(finding.rule)) return [];

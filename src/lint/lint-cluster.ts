@@ -1,35 +1,54 @@
 import type { Finding } from "../base/finding.js";
-import type { Source } from "../base/source.js";
+import { formatSpan, type Source } from "../base/source.js";
 import { readChecks } from "../config/checks/read-checks.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
 import { readWorkload } from "../config/workload/read-workload.js";
+import type { JobSpec } from "../model/job.js";
 import { allQueues } from "../model/queue.js";
+import type { Workload } from "../model/workload.js";
 import { RULES } from "./all-rules.js";
 import { kindOf } from "./file-kind.js";
+import type { IdleCluster } from "./queues/idle-cluster.js";
 import { inOrder, type LintResult } from "./result.js";
 import type { LintContext } from "./rule.js";
 import { unusedFiles } from "./rules/unused-file.js";
 
+/** The schedulers' code is loaded only if the files give it something to judge. */
+export async function openIdleCluster(loaded: LoadedCluster): Promise<IdleCluster | undefined> {
+  if (loaded.findings.some(({ fatal }) => fatal)) return undefined;
+  return new (await import("./queues/idle-cluster.js")).IdleCluster(loaded);
+}
+
 /** What the readers reported, and what every rule finds. `others` are the files of the directory that were not read. */
-export function lintCluster(loaded: LoadedCluster, others: readonly Source[] = []): LintResult {
+export function lintCluster(
+  loaded: LoadedCluster,
+  others: readonly Source[] = [],
+  { idle, isAlone = false }: Partial<Pick<LintContext, "idle" | "isAlone">> = {},
+): LintResult {
   const { assumptions, unmodelled, scheduling } = loaded.cluster;
   const findings: Finding[] = [...loaded.findings];
   // A broken file may be the one that would have named them.
   if (!findings.some(({ fatal }) => fatal)) findings.push(...unusedFiles(others, loaded.cluster.engine));
   // What a workload's reader finds in a site file stops that job, not the cluster.
-  const jobs = others
+  const workloads = others
     .filter((source) => kindOf(source) === "workload")
-    .flatMap((source) => readWorkload(source, loaded, (finding) => findings.push({ ...finding, fatal: false })).jobs);
+    .map((source) => readWorkload(source, loaded, (finding) => findings.push({ ...finding, fatal: false })));
   const isWhole = !loaded.findings.some(({ fatal }) => fatal);
   for (const source of others.filter((other) => kindOf(other) === "checks")) {
     readChecks(source, loaded.cluster, (finding) => {
       if (isWhole || finding.rule !== "unknown-name-in-check") findings.push({ ...finding, fatal: false });
     });
   }
-  const context: LintContext = { ...loaded, queues: allQueues<unknown>(scheduling.root), jobs };
+  const jobs = workloads.flatMap((workload) => workload.jobs);
+  const queues = allQueues<unknown>(scheduling.root);
+  const context: LintContext = { ...loaded, queues, jobs, steadyJobs: workloads.flatMap(steadyJobsOf), idle, isAlone };
+  // The queues of a template are not the real ones.
+  const templates = new Set(findings.filter(({ rule }) => rule === "unrendered-template").map(({ span }) => span.file));
   for (const rule of RULES) {
+    if (isAlone && rule.needsDirectory) continue;
     for (const problem of rule.check?.(context) ?? []) {
-      findings.push({ rule: rule.id, severity: rule.severity, ...problem });
+      if (templates.has(problem.span.file)) continue;
+      findings.push({ ...problem, rule: rule.id, severity: problem.severity ?? rule.severity });
     }
   }
   return {
@@ -39,6 +58,12 @@ export function lintCluster(loaded: LoadedCluster, others: readonly Source[] = [
     assumptions,
     unmodelled,
   };
+}
+
+function steadyJobsOf({ jobs, events }: Workload): JobSpec[] {
+  if (events.some(({ kind }) => kind === "replace-file" || kind === "add-nodes")) return [];
+  const placeOf = (job: JobSpec | undefined): string | undefined => job?.span && formatSpan(job.span);
+  return [...new Map(jobs.toReversed().map((job) => [placeOf(job), job])).values()];
 }
 
 /** Hadoop never sees our own files, so a fault in one is an error that leaves `loads` true. */

@@ -8,6 +8,8 @@ export interface LintResult extends Pick<Cluster, "assumptions" | "unmodelled"> 
   /** False when real Hadoop would refuse to start. */
   readonly loads: boolean;
   readonly findings: readonly Finding[];
+  /** How many findings comments and settings took out. */
+  readonly suppressed?: number;
   /** By the path that spans carry. */
   readonly sources: ReadonlyMap<string, Source>;
 }
@@ -22,4 +24,9 @@ export function inOrder(findings: readonly Finding[]): Finding[] {
   return [...distinct.values()].sort(
     ({ span: a }, { span: b }) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column,
   );
+}
+
+/** A file may be named both by itself and through its directory. */
+export function allFindings(results: readonly LintResult[]): Finding[] {
+  return inOrder(results.flatMap(({ findings }) => findings));
 }

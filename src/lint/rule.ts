@@ -2,12 +2,19 @@ import type { Finding, Severity } from "../base/finding.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
 import type { JobSpec } from "../model/job.js";
 import type { Queue } from "../model/queue.js";
+import type { IdleCluster } from "./queues/idle-cluster.js";
 
 export interface LintContext extends LoadedCluster {
   /** Each parent before its children. */
   readonly queues: readonly Queue[];
   /** The jobs of the workload files that are linted with the cluster. */
   readonly jobs: readonly JobSpec[];
+  /** Of those, the first from each line, where no event replaces a file or adds a node. */
+  readonly steadyJobs: readonly JobSpec[];
+  /** The scheduler, to put questions to. Absent when the files do not load. */
+  readonly idle: IdleCluster | undefined;
+  /** One file is linted among Hadoop's defaults, so what other files would say is unknown. */
+  readonly isAlone: boolean;
 }
 
 /** A finding, less what its rule supplies. `severity` overrides the rule's usual one. */

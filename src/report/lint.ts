@@ -1,22 +1,16 @@
-import type { Finding } from "../base/finding.js";
 import { listSome, printable } from "../base/text.js";
 import { plural } from "../base/units.js";
-import { inOrder, type LintResult } from "../lint/result.js";
+import { allFindings, type LintResult } from "../lint/result.js";
 import { caveatsOf } from "./caveats.js";
 import { renderFinding } from "./findings.js";
 import { type Style, wrap } from "./style.js";
 
-type Checked = LintResult & { readonly path: string; readonly kind: string };
-
-/** A file may be named both by itself and through its directory. */
-function findingsOf(results: readonly Checked[]): Finding[] {
-  return inOrder(results.flatMap(({ findings }) => findings));
-}
+export type Checked = LintResult & { readonly path: string; readonly kind: string };
 
 export function lintJson(results: readonly Checked[]): object {
   return {
     loads: results.every(({ loads }) => loads),
-    findings: findingsOf(results).map(({ rule, severity, span, message, help, fix }) => ({
+    findings: allFindings(results).map(({ rule, severity, span, message, help, fix }) => ({
       rule,
       severity,
       ...span,
@@ -28,19 +22,21 @@ export function lintJson(results: readonly Checked[]): object {
       path: result.path,
       kind: result.kind,
       loads: result.loads,
+      suppressed: result.suppressed ?? 0,
       caveats: caveatsOf(result),
     })),
   };
 }
 
 export function lintText(style: Style, results: readonly Checked[]): string {
-  const findings = findingsOf(results);
+  const findings = allFindings(results);
   const sources = new Map(results.flatMap((result) => [...result.sources]));
   const blocks = findings.map((finding) => renderFinding(style, finding, sources.get(finding.span.file)));
-  return [...blocks, wrap(printable(summary(findings, results)), "")].join("\n\n");
+  return [...blocks, wrap(printable(lintSummary(results)), "")].join("\n\n");
 }
 
-function summary(findings: readonly Finding[], results: readonly Checked[]): string {
+export function lintSummary(results: readonly Checked[]): string {
+  const findings = allFindings(results);
   const counts = (["error", "warning", "note"] as const).flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count === 0 ? [] : [plural(count, severity)];
@@ -48,7 +44,11 @@ function summary(findings: readonly Finding[], results: readonly Checked[]): str
   const directories = results.filter(({ kind }) => kind === "directory").length;
   const files = results.length - directories;
   const scope = [directories && plural(directories, "directory", "directories"), files && plural(files, "file")];
-  const total = `${counts.join(", ") || "No problems"} in ${scope.filter(Boolean).join(" and ")}.`;
+  const suppressed = results.reduce((sum, result) => sum + (result.suppressed ?? 0), 0);
+  const aside = suppressed > 0 ? ` (${suppressed} suppressed)` : "";
+  const fixable = findings.filter(({ fix }) => fix?.length).length;
+  const offer = fixable > 0 ? ` --fix mends ${fixable}.` : "";
+  const total = `${counts.join(", ") || "No problems"} in ${scope.filter(Boolean).join(" and ")}${aside}.${offer}`;
   const refused = results.filter(({ loads }) => !loads).map(({ path }) => path);
   if (refused.length === 0) return total;
   return `${total} Hadoop would refuse to start${results.length > 1 ? ` with ${listSome(refused)}` : ""}.`;

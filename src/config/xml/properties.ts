@@ -91,6 +91,10 @@ export class Properties {
   boolean(key: string, fallback: boolean): Setting<boolean> {
     const setting = this.text(key);
     const word = setting?.value.toLowerCase();
+    if (setting?.span && word && word !== "true" && word !== "false") {
+      const message = `${key} is "${setting.value}", so Hadoop takes the default, ${fallback}`;
+      this.report({ rule: "ignored-property", severity: "warning", span: setting.span, message, help: "write true or false" });
+    }
     return setting && (word === "true" || word === "false")
       ? withValue(setting, word === "true")
       : defaultSetting(key, fallback);

@@ -9,7 +9,9 @@ import type { Property } from "./properties.js";
 /** The properties of a Hadoop configuration file; none if it is missing or malformed. */
 export function readProperties(sources: SourceSet, name: string, report: Report): Property[] {
   const source = sources.open(name);
-  return source ? propertiesIn(source, sources, report) : [];
+  const properties = source ? propertiesIn(source, sources, report) : [];
+  if (source) sources.propertyFiles.set(name, properties);
+  return properties;
 }
 
 interface Draft {
@@ -37,7 +39,7 @@ export function propertiesIn(source: Source, sources: SourceSet, report: Report)
     else if (tag === "property") {
       const { name, value, isFinal = false } = draft;
       draft = {};
-      if (!name || !(value ?? isFinal)) return;
+      if (!name || !(value ?? isFinal)) return reportDropped(element, name?.text, report);
       const property = { name: name.text, value: value?.text ?? "", isFinal, nameSpan: name.span };
       properties.push(
         value ? { ...property, valueSpan: value.span } : { ...property, valueSpan: span, onlyLocks: true },
@@ -47,4 +49,22 @@ export function propertiesIn(source: Source, sources: SourceSet, report: Report)
   const root = parseXmlWithIncludes(source, sources, report);
   if (root) visit(root);
   return properties;
+}
+
+/** An empty value is a common way to leave a key unset, and matters only where it was meant as "none". */
+function reportDropped({ children, span }: XmlElement, name: string | undefined, report: Report): void {
+  const warn = (message: string, help: string): void =>
+    report({ rule: "ignored-property", severity: "warning", span, message, help });
+  const tags = children.map(localName);
+  const hasStrayTag = tags.some((tag) => !["name", "value", "final", "description", "source", "tag"].includes(tag));
+  if (tags.includes("property")) return;
+  if (name === undefined) {
+    if (children.some((child) => localName(child) !== "description" && child.text.trim() !== "")) {
+      warn("Hadoop drops this property, which has no <name>", "add one, in lower case");
+    }
+  } else if (!tags.includes("value") && hasStrayTag) {
+    warn(`Hadoop drops ${name}, which has no <value>`, "check the spelling of its tags");
+  } else if (/\.root\.acl_(?:submit_applications|administer_queue)$/.test(name)) {
+    warn(`Hadoop drops ${name}, which is empty, and admits everyone`, "to admit nobody, write a single space");
+  }
 }

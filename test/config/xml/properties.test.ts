@@ -83,7 +83,7 @@ describe("typed values", () => {
     expect([site.integer("hex", 0).value, site.float("float", 0).value]).toEqual([16, 0.5]);
     expect(site.boolean("flag", false)).toEqual({ property: "flag", value: false });
     expect(site.list("list")?.value).toEqual(["a", "b", "", "c", "d"]);
-    expect(rules()).toEqual([]);
+    expect(rules()).toEqual(["warning ignored-property"]);
   });
 
   test.each(["8g", "1.0", "1,024", "8\u00a0", "9".repeat(20)])("%j is no whole number", (k) => {

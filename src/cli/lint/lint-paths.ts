@@ -1,16 +1,16 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { decode } from "../base/decode.js";
-import { UsageError } from "../base/finding.js";
-import { LIMITS } from "../base/limits.js";
-import type { Source } from "../base/source.js";
-import { compareText } from "../base/text.js";
-import { type FileKind, kindOf } from "../lint/file-kind.js";
-import { lintLabelsFile } from "../lint/lint-labels-file.js";
-import type { LintResult } from "../lint/result.js";
-import { unrecognised } from "../lint/rules/unrecognised-file.js";
-import { attempt, directoryFiles, isFile, readBytes, readSource } from "./disk.js";
-import type { Io } from "./io.js";
+import { decode } from "../../base/decode.js";
+import { UsageError } from "../../base/finding.js";
+import { LIMITS } from "../../base/limits.js";
+import type { Source } from "../../base/source.js";
+import { compareText } from "../../base/text.js";
+import { type FileKind, kindOf } from "../../lint/file-kind.js";
+import { lintLabelsFile } from "../../lint/lint-labels-file.js";
+import type { LintResult } from "../../lint/result.js";
+import { unrecognised } from "../../lint/rules/unrecognised-file.js";
+import { attempt, directoryFiles, isFile, readBytes, readSource } from "../disk.js";
+import type { Io } from "../io.js";
 
 export interface Linted extends LintResult {
   readonly path: string;
@@ -39,8 +39,8 @@ async function lintFile(io: Io, path: string): Promise<Linted> {
   const kind = kindOf(source);
   if (kind === undefined) return { path, kind: "unrecognised", ...unrecognised(source) };
   if (kind === "labels") return { path, kind, ...lintLabelsFile(source) };
-  const { lintAlone } = await import("../lint/lint-alone.js");
-  return { path, kind, ...lintAlone(source, bytes, kind, directoryFiles(io, dirname(path))) };
+  const { lintAlone } = await import("../../lint/lint-alone.js");
+  return { path, kind, ...(await lintAlone(source, bytes, kind, directoryFiles(io, dirname(path)))) };
 }
 
 async function lintDirectory(io: Io, path: string): Promise<Linted[]> {
@@ -64,14 +64,14 @@ async function lintDirectory(io: Io, path: string): Promise<Linted[]> {
 }
 
 async function lintClusterDirectory(io: Io, path: string, candidates: readonly string[]): Promise<Linted> {
-  const { loadCluster } = await import("../config/load-cluster.js");
-  const { lintCluster } = await import("../lint/lint-cluster.js");
+  const { loadCluster } = await import("../../config/load-cluster.js");
+  const { lintCluster, openIdleCluster } = await import("../../lint/lint-cluster.js");
   const loaded = loadCluster(directoryFiles(io, path));
   const read = new Set([...loaded.sources.keys()].map((file) => resolve(io.cwd, file)));
   const others = candidates
     .filter((file) => !read.has(resolve(io.cwd, file)))
     .flatMap((file) => readIfAllowed(io, file));
-  return { path, kind: "directory", ...lintCluster(loaded, others) };
+  return { path, kind: "directory", ...lintCluster(loaded, others, { idle: await openIdleCluster(loaded) }) };
 }
 
 /** Production directories hold files, such as `ssl-server.xml`, that only their owner may read. */

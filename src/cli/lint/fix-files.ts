@@ -1,0 +1,86 @@
+import * as fs from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Finding } from "../../base/finding.js";
+import type { Source } from "../../base/source.js";
+import { plural } from "../../base/units.js";
+import { fixBytes } from "../../lint/fix-bytes.js";
+import { allFindings, type LintResult } from "../../lint/result.js";
+import { attempt, isFile, readBytes } from "../disk.js";
+import { hint, type Io, warn } from "../io.js";
+
+/** A reader stops after so many faults, and one fix may uncover another. */
+const MAX_PASSES = 50;
+
+/** Makes every safe edit, and gives the results of linting what is then on disk. */
+export async function fixFiles<Result extends LintResult>(io: Io, lint: () => Promise<Result[]>): Promise<Result[]> {
+  const counts = new Map<string, number>();
+  const refused = new Set<string>();
+  let results = await lint();
+  try {
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const sources = new Map(results.flatMap((result) => [...result.sources]));
+      const written = new Set<string>();
+      for (const [file, findings] of fixableByFile(results)) {
+        const path = resolve(io.cwd, file);
+        const target = isFile(path) ? fs.realpathSync(path) : undefined;
+        // Two names may lead to one file, whose second set of edits is out of date.
+        if (refused.has(file) || (target && written.has(target))) continue;
+        const obstacle = target ? fixFile(io, sources.get(file)!, target, findings) : "it is not a regular file";
+        if (obstacle) {
+          refused.add(file);
+          warn(io, `${file} is not fixed: ${obstacle}`);
+          continue;
+        }
+        written.add(target!);
+        counts.set(file, (counts.get(file) ?? 0) + findings.length);
+      }
+      if (written.size === 0) break;
+      results = await lint();
+    }
+  } finally {
+    for (const [file, count] of counts) hint(io, `fixed ${plural(count, "problem")} in ${file}`);
+  }
+  return results;
+}
+
+function fixableByFile(results: readonly LintResult[]): Map<string, Finding[]> {
+  const byFile = new Map<string, Finding[]>();
+  for (const finding of allFindings(results)) {
+    if (!finding.fix?.length) continue;
+    const findings = byFile.get(finding.span.file) ?? [];
+    findings.push(finding);
+    byFile.set(finding.span.file, findings);
+  }
+  return byFile;
+}
+
+/** Returns why not, if the file must be left alone. */
+function fixFile(io: Io, source: Source, target: string, findings: readonly Finding[]): string | undefined {
+  const status = attempt(`read ${source.file}`, () => fs.statSync(target));
+  if ((status.mode & 0o222) === 0) return "it is read-only";
+  const edits = findings.flatMap(({ fix }) => fix!);
+  const bytes = fixBytes(readBytes(io, source.file), source, edits);
+  if (!bytes) return "it has just changed, or holds bytes that its encoding lacks";
+  attempt(`write ${source.file}`, () => replaceFile(target, bytes, status));
+  return undefined;
+}
+
+/** The file is either whole and old or whole and new, with its mode and its owner. */
+function replaceFile(path: string, bytes: Uint8Array, { mode, uid, gid }: fs.Stats): void {
+  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.lbs`);
+  const descriptor = fs.openSync(draft, "wx", 0o600);
+  try {
+    try {
+      fs.writeFileSync(descriptor, bytes);
+      const made = fs.fstatSync(descriptor);
+      if (made.uid !== uid || made.gid !== gid) fs.fchownSync(descriptor, uid, gid);
+      fs.fchmodSync(descriptor, mode & 0o7777);
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    fs.renameSync(draft, path);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,95 @@
+import { CAPACITY_FILE } from "../../config/capacity/read-capacity.js";
+import { hasPlaceholder } from "../../config/templates.js";
+import { currentName } from "../../config/xml/deprecated-names.js";
+import type { Property } from "../../config/xml/properties.js";
+import { SCHEDULER_CLASS_KEY } from "../../config/yarn/choose-scheduler.js";
+import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import type { LintContext, Problem } from "../rule.js";
+import { UnreadCapacityKeys } from "./capacity-keys.js";
+import { type KeyProblem, keyProblem, type KeyRule, misspelling } from "./key-problem.js";
+import { meantKey } from "./known-keys.js";
+
+const FAIR_PREFIX = "yarn.scheduler.fair.";
+/** What the YARN daemons take from their site files alone. */
+const SITE_ONLY =
+  /^yarn\.(?:scheduler\.(?:fair\.|m(?:in|ax)imum-allocation-)|resourcemanager\.scheduler\.(?:class$|monitor\.enable$)|nodemanager\.resource\.|node-labels\.enabled$|acl\.enable$)/;
+const FOR_JOBS = /^(?:mapreduce\.(?:job|map|reduce)\.|yarn\.app\.mapreduce\.)/;
+
+const surveys = new WeakMap<LintContext, readonly KeyProblem[]>();
+
+export function keyProblems(context: LintContext, rule: KeyRule): Problem[] {
+  const survey = surveys.get(context) ?? [...surveyKeys(context)];
+  surveys.set(context, survey);
+  return survey.filter((problem) => problem.rule === rule);
+}
+
+function* surveyKeys(context: LintContext): Iterable<KeyProblem> {
+  const { cluster, propertyFiles } = context;
+  const { scheduling } = cluster;
+  const all = [...propertyFiles.values()].flat();
+  const names = new Set(all.map(({ name }) => name));
+  const variables = new Set(all.flatMap(({ value }) => value.match(/(?<=\$\{)[^${}\s]+/g) ?? []));
+  const isCapacity = scheduling.kind === "capacity";
+  const queueKeys = isCapacity ? new UnreadCapacityKeys(scheduling.root, (key) => names.has(key)) : undefined;
+  const unread = new Set([...(isCapacity ? scheduling.unreadKeys : []), ...context.site.unread()].map(({ name }) => name));
+  const isWholeTree = context.files.read(CAPACITY_FILE) !== undefined;
+  const judge = (file: string, key: Property): KeyProblem | undefined => {
+    const { name } = key;
+    const isQueueKey = name.startsWith(CAPACITY_PREFIX);
+    if (variables.has(name) || (isQueueKey && file === CAPACITY_FILE && isCapacity && !unread.has(name))) return undefined;
+    if (hasPlaceholder(name)) return undefined;
+    const misplaced = cluster.engine === "yarn" ? inWrongFile(context, file, key) : undefined;
+    if (misplaced) return misplaced;
+    if (isQueueKey) return unread.has(name) && isWholeTree ? queueKeys?.judge(key) : undefined;
+    const meant = currentName(name) === name ? meantKey(name) : undefined;
+    return meant === undefined ? undefined : misspelling(key, meant);
+  };
+  for (const [file, keys] of propertyFiles) {
+    yield* keys.flatMap((key) => judge(file, key) ?? []);
+    yield* ofOtherSchedulers(context, keys);
+  }
+}
+
+function inWrongFile({ site, jobSite, isAlone }: LintContext, file: string, key: Property): KeyProblem | undefined {
+  const { name, value } = key;
+  const move = (home: string, because: string, inForce: string | undefined): KeyProblem | undefined =>
+    inForce?.trim() === value.trim()
+      ? undefined
+      : {
+          ...keyProblem("misplaced-property", key, because, `move it to ${home}`),
+          // A file that is linted alone may have a twin of the key in the right place.
+          severity: isAlone ? "note" : undefined,
+        };
+  if (file === "mapred-site.xml" && (SITE_ONLY.test(name) || name.startsWith(CAPACITY_PREFIX))) {
+    const home = name.startsWith(CAPACITY_PREFIX) ? CAPACITY_FILE : "yarn-site.xml";
+    return move(home, "YARN's daemons do not read this file", site.written(name));
+  }
+  if (file !== CAPACITY_FILE) return undefined;
+  if (FOR_JOBS.test(name)) return move("mapred-site.xml", "jobs do not read this file", jobSite.written(name));
+  // The scheduler does read its monitors and its maximum allocation from its own file.
+  if (!SITE_ONLY.test(name) || /monitor|maximum/.test(name)) return undefined;
+  return move("yarn-site.xml", "YARN takes it from the site files", site.written(name));
+}
+
+/** One finding for each file and scheduler. */
+function* ofOtherSchedulers({ cluster, isAlone }: LintContext, keys: readonly Property[]): Iterable<KeyProblem> {
+  const { kind } = cluster.scheduling;
+  if (cluster.engine !== "yarn") return;
+  const families = [
+    { prefix: "mapred.capacity-scheduler.", suits: "MRv1's Capacity Scheduler (Hadoop 1)", applies: false },
+    { prefix: "mapred.fairscheduler.", suits: "MRv1's Fair Scheduler (Hadoop 1)", applies: false },
+    { prefix: FAIR_PREFIX, suits: "the Fair Scheduler", applies: kind === "fair" || isAlone },
+    { prefix: CAPACITY_PREFIX, suits: "the Capacity Scheduler", applies: kind === "capacity" || isAlone },
+  ];
+  for (const { prefix, suits, applies } of families) {
+    const own = applies ? [] : keys.filter(({ name }) => name.startsWith(prefix));
+    if (own.length === 0) continue;
+    yield {
+      rule: "ignored-property",
+      severity: "note",
+      span: own[0]!.nameSpan,
+      message: `the keys under ${prefix.slice(0, -1)} suit ${suits}, and this cluster runs YARN's ${kind} scheduler`,
+      help: prefix.startsWith("yarn.") ? `remove them, or set ${SCHEDULER_CLASS_KEY}` : "remove them",
+    };
+  }
+}

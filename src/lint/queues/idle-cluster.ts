@@ -1,0 +1,136 @@
+import { withValue } from "../../base/setting.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import { resolveJob } from "../../config/workload/resolve-job.js";
+import { parseAcl } from "../../model/acl.js";
+import type { Cluster } from "../../model/cluster.js";
+import type { JobSpec, StageSpec } from "../../model/job.js";
+import { allQueues, type Queue } from "../../model/queue.js";
+import type { Refusal } from "../../model/refusal.js";
+import { fitsIn, toResources } from "../../model/resources.js";
+import { groupsInPartition, refuseOversize } from "../../scheduler/eligibility.js";
+import { isRefusal, type QueueShare } from "../../scheduler/scheduler.js";
+import { SimJob } from "../../sim/job.js";
+import { requestGrant } from "../../sim/life-cycle.js";
+import { reasonFor } from "../../sim/reason.js";
+import { Simulation } from "../../sim/simulation.js";
+import { likenessOf } from "./likeness.js";
+
+/** What stops small jobs in one leaf queue of an otherwise empty cluster. */
+export interface Trial {
+  readonly queue: Queue;
+  /** The first job's ApplicationMaster or its one task, or else the same user's second ApplicationMaster. */
+  readonly blocked: "master" | "task" | "second-master";
+  readonly refusal: Refusal;
+}
+
+export interface StageRefusal {
+  readonly stage?: StageSpec;
+  readonly refusal: Refusal;
+}
+
+const TASK = { count: 1, durationMs: Infinity };
+/** Long enough for an ApplicationMaster and then its task to be placed. */
+const TRIAL_MS = 10_000;
+
+/** Puts lint's questions to the cluster's own scheduler, so that no rule works out a limit itself. */
+export class IdleCluster {
+  /** A job with a map and a reduce that takes everything from the site files, and whose user no file names. */
+  readonly plainJob: JobSpec;
+  private readonly simulation: Simulation;
+  private readonly cluster: Cluster;
+  private cachedShares: readonly QueueShare[] | undefined;
+  private cachedTrials: readonly Trial[] | undefined;
+
+  constructor(loaded: LoadedCluster) {
+    this.cluster = loaded.cluster;
+    this.simulation = new Simulation(loaded.cluster);
+    const request = { name: "job", user: "anyone", maps: TASK, reduces: TASK, sizesFromSite: true };
+    this.plainJob = resolveJob(request, loaded, () => {});
+  }
+
+  /** Empty without nodes, like `trials`. */
+  get shares(): readonly QueueShare[] {
+    return (this.cachedShares ??= this.cluster.nodes.length > 0 ? this.simulation.engine.scheduler.shares() : []);
+  }
+
+  /** The leaves in which something is refused. */
+  get trials(): readonly Trial[] {
+    return (this.cachedTrials ??= this.cluster.engine === "yarn" && this.shares.length > 0 ? this.runTrials() : []);
+  }
+
+  /** Why the job would be rejected, or one of its containers never granted, whatever else runs. */
+  refusalOf(spec: JobSpec): StageRefusal | undefined {
+    const { engine } = this.simulation;
+    const queue = engine.scheduler.place(spec);
+    return isRefusal(queue) ? { refusal: queue } : this.refusalIn(queue, spec);
+  }
+
+  /** The same, as if the job had been placed in this queue. */
+  refusalIn(queue: Queue, spec: JobSpec): StageRefusal | undefined {
+    const { engine } = this.simulation;
+    const job = new SimJob(spec);
+    engine.enter(job, queue);
+    const stages = job.stages.toSorted((a, b) => spec.stages.indexOf(a.spec) - spec.stages.indexOf(b.spec));
+    for (const stage of stages) {
+      const refused = requestGrant(engine, stage);
+      const groups = groupsInPartition(this.cluster, engine.groups, stage.partition).filter((each) => job.mayUse(each));
+      const refusal = refused ?? (groups.length > 0 ? refuseOversize(this.cluster, groups, stage) : undefined);
+      if (refusal) return { stage: stage.spec, refusal };
+    }
+    return undefined;
+  }
+
+  /** Smallest first: a queue with the settings of a sound one, and at least its room, needs no trial of its own. */
+  private runTrials(): Trial[] {
+    const { scheduling, resourceNames } = this.cluster;
+    const rooms = new Map<string, number[]>();
+    for (const { path, guaranteed, maximum } of this.shares) {
+      const amounts = [guaranteed, maximum].flatMap((size) => toResources(size, resourceNames));
+      rooms.set(path, [...(rooms.get(path) ?? []), ...amounts]);
+    }
+    const likeness = likenessOf(scheduling);
+    const leaves = allQueues<unknown>(scheduling.root)
+      .filter(({ isLeaf, state, path }) => isLeaf && state.value === "RUNNING" && rooms.has(path))
+      .sort((a, b) => rooms.get(a.path)![0]! - rooms.get(b.path)![0]!);
+    const simulation = new Simulation(openToAll(this.cluster));
+    const soundRooms = new Map<string | undefined, number[]>();
+    return leaves.flatMap((queue) => {
+      const [room, sound] = [rooms.get(queue.path)!, soundRooms.get(likeness.get(queue.path))];
+      if (sound && fitsIn(sound, room)) return [];
+      const trial = this.tryQueue(simulation, queue);
+      if (!trial) soundRooms.set(likeness.get(queue.path), room);
+      return trial ?? [];
+    });
+  }
+
+  private tryQueue(simulation: Simulation, queue: Queue): Trial | undefined {
+    const stages = this.plainJob.stages.filter(({ kind }) => kind !== "reduce");
+    const jobs: SimJob[] = [];
+    const start = (containers: number): Refusal | undefined => {
+      const job = simulation.submit({ ...this.plainJob, queue: queue.path, stages });
+      jobs.push(job);
+      simulation.run(simulation.nowMs + TRIAL_MS, () => !job.isLive || job.started >= containers);
+      return job.started >= containers ? undefined : reasonFor(simulation.engine, job);
+    };
+    const first = start(2);
+    const blocked = !first ? "second-master" : jobs[0]!.started === 0 ? "master" : "task";
+    const refusal = first ?? start(1);
+    for (const job of jobs) simulation.kill(job, "its trial is over");
+    return refusal && { queue, blocked, refusal };
+  }
+}
+
+/** The cluster without its access lists, placement rules and preemption, so that a job runs in the queue it names. */
+function openToAll(cluster: Cluster): Cluster {
+  const { scheduling, aclsEnabled } = cluster;
+  const off = withValue(aclsEnabled, false);
+  if (scheduling.kind === "capacity") {
+    const preemption = { ...scheduling.preemption, enabled: off };
+    return { ...cluster, aclsEnabled: off, scheduling: { ...scheduling, mappings: [], preemption } };
+  }
+  if (scheduling.kind !== "fair") return { ...cluster, aclsEnabled: off };
+  const root = { ...scheduling.root, submitAcl: withValue(scheduling.root.submitAcl, parseAcl("*")) };
+  const placementRules = [{ name: { property: "rule", value: "specified" as const }, create: off }];
+  const preemption = { ...scheduling.preemption, enabled: off };
+  return { ...cluster, scheduling: { ...scheduling, root, placementRules, preemption } };
+}

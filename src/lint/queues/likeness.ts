@@ -1,0 +1,47 @@
+import { formatExpression } from "../../labels/expression.js";
+import type { CapacityRules } from "../../model/capacity.js";
+import type { FairRules } from "../../model/fair.js";
+import type { Queue } from "../../model/queue.js";
+import type { Scheduling } from "../../model/scheduling.js";
+
+/** By path, a text that two queues share if, apart from their own size, they treat a lone user's two jobs alike. */
+export function likenessOf(scheduling: Scheduling): Map<string, string> {
+  if (scheduling.kind === "capacity") return describeTree(scheduling.root, ofCapacity);
+  return scheduling.kind === "fair" ? describeTree(scheduling.root, ofFair) : new Map<string, string>();
+}
+
+function describeTree<Rules>(root: Queue<Rules>, describe: (queue: Queue<Rules>) => unknown[]): Map<string, string> {
+  const texts = new Map<string, string>();
+  const visit = (queue: Queue<Rules>, above: string): void => {
+    const label = queue.label && formatExpression(queue.label.value);
+    const text = `${above}/${[label, queue.labelPolicy.value, ...describe(queue)].join(";")}`;
+    texts.set(queue.path, text);
+    for (const child of queue.children) visit(child, text);
+  };
+  visit(root, "");
+  return texts;
+}
+
+function ofCapacity({ rules }: Queue<CapacityRules>): unknown[] {
+  return [
+    ...[...rules.partitions].map(([name, { masterShare, capacity }]) => [name, masterShare.value, capacity.value.kind]),
+    rules.defaultPartition?.value,
+    rules.minimumUserPercent.value,
+    rules.userLimitFactor.value,
+    rules.maxApplications.value,
+    Math.min(2, rules.maxParallelApplications.value),
+    rules.maximumAllocation.map(({ value }) => value),
+  ];
+}
+
+function ofFair({ rules, isLeaf }: Queue<FairRules>): unknown[] {
+  return [
+    rules.maxAMShare.value,
+    rules.policy.value,
+    rules.weight.value > 0,
+    Math.min(2, rules.maxRunningApps.value),
+    rules.maxContainerAllocation.value,
+    // A leaf's share of the cluster does not show its ancestors' maximums.
+    isLeaf || rules.maxResources.value.amounts,
+  ];
+}

@@ -1,0 +1,55 @@
+import { ANY_PARTITION, type CapacityQueue, partitionKey } from "../../model/capacity.js";
+import { twoQueues } from "../capacity-examples.js";
+import { oncePerLine, type QueueProblem } from "../queues/problems.js";
+import type { Rule } from "../rule.js";
+
+const ACCESS = { "root.adhoc.accessible-node-labels": "gpu" };
+
+export const partitionWithoutCapacity: Rule = {
+  id: "partition-without-capacity",
+  severity: "warning",
+  summary: "A queue is given access to a partition, and no capacity in it.",
+  explanation:
+    "Access lets a job in, and capacity lets it run. Unless the queue and each queue above it have a `capacity` " +
+    "key for the partition, a job that asks for it is accepted and waits for ever. A queue that merely inherits " +
+    "its access, or has `*`, is reported only if it sends its jobs there by default.",
+  example: {
+    flagged: twoQueues(ACCESS),
+    corrected: twoQueues({ ...ACCESS, "root.adhoc.accessible-node-labels.gpu.capacity": 100 }),
+  },
+  check(context) {
+    const { scheduling } = context.cluster;
+    if (scheduling.kind !== "capacity") return [];
+    return oncePerLine(
+      context,
+      scheduling.root.children.flatMap((queue) => [...problemsBelow([queue])]),
+    );
+  },
+};
+
+/** `lineage` runs from a child of root to the queue. */
+function* problemsBelow(lineage: readonly CapacityQueue[]): Iterable<QueueProblem> {
+  const queue = lineage.at(-1)!;
+  const { accessiblePartitions: access, defaultPartition } = queue.rules;
+  const byDefault = queue.isLeaf ? defaultPartition?.value.trim() : undefined;
+  const named = access.inheritedFrom === undefined ? access.value : [];
+  const lacking = [...new Set([...named, byDefault ?? ""])].flatMap((partition) => {
+    const empty = lineage.find(({ rules }) => !rules.partitions.has(partition));
+    return empty && partition !== ANY_PARTITION ? [{ partition, empty }] : [];
+  });
+  if (lacking.length > 0) {
+    const { partition, empty } = lacking.find((each) => each.partition === byDefault) ?? lacking[0]!;
+    const isDefault = partition === byDefault;
+    const others = lacking.filter((each) => each.partition !== partition).map((each) => `"${each.partition}"`);
+    yield {
+      queue,
+      span: isDefault ? defaultPartition!.span : access.span,
+      message:
+        `${queue.path} ${isDefault ? "sends its jobs to" : "may use"} partition "${partition}", where ` +
+        `${empty === queue ? "it" : empty.path} has no capacity, so a job there would wait for ever` +
+        (others.length > 0 ? `; so too in ${others.join(", ")}` : ""),
+      help: `set ${partitionKey(empty.path, partition, "capacity")}, or take the access away`,
+    };
+  }
+  for (const child of queue.children) yield* problemsBelow([...lineage, child]);
+}

@@ -1,0 +1,63 @@
+import type { Finding } from "../base/finding.js";
+import type { Span } from "../base/source.js";
+import { RULES } from "../lint/all-rules.js";
+import { allFindings } from "../lint/result.js";
+import { caveatsOf } from "./caveats.js";
+import type { Checked } from "./lint.js";
+
+/** A SARIF 2.1.0 log. `pathOf` gives a file's path from the top of the repository. */
+export function lintSarif(results: readonly Checked[], pathOf: (file: string) => string, version: string): object {
+  const ruleIndexes = new Map(RULES.map(({ id }, index) => [id, index]));
+  const artifactLocation = ({ file }: Span): object => ({
+    uri: pathOf(file).split("/").map(encodeURIComponent).join("/"),
+  });
+  const result = ({ rule, severity, span, message, help, fix }: Finding): object => ({
+    ruleId: rule,
+    ruleIndex: ruleIndexes.get(rule),
+    level: severity,
+    message: { text: plain(`${message}\nhelp: ${help}`) },
+    locations: [{ physicalLocation: { artifactLocation: artifactLocation(span), region: region(span) } }],
+    fixes: fix?.length ? [{ artifactChanges: [change(fix)] }] : undefined,
+  });
+  const change = (edits: NonNullable<Finding["fix"]>): object => ({
+    artifactLocation: artifactLocation(edits[0]!.span),
+    replacements: edits.map(({ span, text }) => ({ deletedRegion: region(span), insertedContent: { text } })),
+  });
+  const rules = RULES.map(({ id, severity, summary, explanation }) => ({
+    id,
+    shortDescription: { text: plain(summary) },
+    fullDescription: { text: plain(explanation) },
+    help: { text: plain(explanation), markdown: doubleBraces(explanation) },
+    defaultConfiguration: { level: severity },
+  }));
+  const toolExecutionNotifications = results.flatMap((checked) =>
+    caveatsOf(checked).map((caveat) => ({ level: "note", message: { text: plain(`${checked.path}: ${caveat}`) } })),
+  );
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "lbs lint", version, rules } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        columnKind: "utf16CodeUnits",
+        results: allFindings(results).map(result),
+        properties: { loads: results.every(({ loads }) => loads) },
+      },
+    ],
+  };
+}
+
+function region({ line, column, length }: Span): object {
+  return { startLine: line, startColumn: column, endColumn: column + length };
+}
+
+/** In a SARIF message `{0}` is a placeholder. */
+function doubleBraces(text: string): string {
+  return text.replace(/[{}]/g, "$&$&");
+}
+
+/** And `[text](target)` is a link. */
+function plain(text: string): string {
+  return doubleBraces(text).replaceAll("](", "] (");
+}
