@@ -49,7 +49,7 @@ export class QueueKeys {
   }
 
   integer(suffix: string, fallback: number): Setting<number> {
-    return this.file.properties.integer(this.key(suffix), fallback);
+    return this.file.properties[suffix.endsWith("-lifetime") ? "integer" : "int32"](this.key(suffix), fallback);
   }
 
   float(suffix: string, fallback: number): Setting<number> {

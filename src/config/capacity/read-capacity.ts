@@ -47,10 +47,14 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
     start,
   };
   const allocation = readAllocationLimits(context);
-  checkCalculator(file, calculator, allocation.minimum);
-  const maxPriority = properties.integer("yarn.cluster.max-application-priority", 0);
+  // The scheduler checks these again with its own file laid over the site's, and its queues keep to that maximum too.
+  const overlaid = readAllocationLimits({ ...context, site: properties });
+  checkCalculator(file, calculator, overlaid.minimum);
+  const maxPriority = properties.int32("yarn.cluster.max-application-priority", 0);
   const reader = new QueueReader(file, {
-    maximumAllocation: allocation.maximumSettings,
+    maximumAllocation: allocation.maximumSettings.map((setting, index) =>
+      overlaid.maximum[index]! < setting.value ? overlaid.maximumSettings[index]! : setting,
+    ),
     maxPriority: maxPriority.value,
   });
   const root = reader.readTree();
@@ -66,20 +70,20 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
 
   const key = (suffix: string): string => CAPACITY_PREFIX + suffix;
   const settings = {
-    maxApplications: properties.integer(key("maximum-applications"), 10_000),
-    maxApplicationsPerQueue: properties.integer(key("global-queue-max-application"), -1),
-    maxParallelPerUser: properties.integer(key("user.max-parallel-apps"), UNLIMITED),
+    maxApplications: properties.int32(key("maximum-applications"), 10_000),
+    maxApplicationsPerQueue: properties.int32(key("global-queue-max-application"), -1),
+    maxParallelPerUser: properties.int32(key("user.max-parallel-apps"), UNLIMITED, "on-use"),
     maxParallelByUser: readParallelByUser(properties),
     mappings: readMappings(file, sources, root),
     mappingsOverride: properties.boolean(key("queue-mappings-override.enable"), false),
     heartbeat: {
       assignsMultiple: properties.boolean(key("per-node-heartbeat.multiple-assignments-enabled"), true),
-      maxAssignments: properties.integer(key("per-node-heartbeat.maximum-container-assignments"), 100),
-      maxOffSwitch: properties.integer(key("per-node-heartbeat.maximum-offswitch-assignments"), 1),
+      maxAssignments: properties.int32(key("per-node-heartbeat.maximum-container-assignments"), 100),
+      maxOffSwitch: properties.int32(key("per-node-heartbeat.maximum-offswitch-assignments"), 1),
     },
     locality: {
-      nodeDelay: properties.integer(key("node-locality-delay"), 40),
-      rackAdditionalDelay: properties.integer(key("rack-locality-additional-delay"), -1),
+      nodeDelay: properties.int32(key("node-locality-delay"), 40),
+      rackAdditionalDelay: properties.int32(key("rack-locality-additional-delay"), -1),
       rackResetsDelay: properties.boolean(key("rack-locality-full-reset"), true),
     },
     reservationsKeepLooking: properties.boolean(key("reservations-continue-look-all-nodes"), true),
@@ -171,7 +175,7 @@ function readParallelByUser(properties: Properties): Map<string, Setting<number>
   const limits = new Map<string, Setting<number>>();
   for (const key of properties.keys(prefix)) {
     const user = /^(.+)\.max-parallel-apps$/s.exec(key.slice(prefix.length))?.[1];
-    if (user !== undefined) limits.set(user, properties.integer(key, UNLIMITED));
+    if (user !== undefined) limits.set(user, properties.int32(key, UNLIMITED, "on-use"));
   }
   return limits;
 }

@@ -60,8 +60,8 @@ export class QueueReader {
       masterShare: properties.float(`${CAPACITY_PREFIX}maximum-am-resource-percent`, 0.1),
       percent: properties.float(`${CAPACITY_PREFIX}minimum-user-limit-percent`, 100),
       factor: properties.float(`${CAPACITY_PREFIX}user-limit-factor`, 1),
-      parallel: properties.integer(`${CAPACITY_PREFIX}max-parallel-apps`, UNLIMITED),
-      depth: properties.integer(`${CAPACITY_PREFIX}${FLEXIBLE}.maximum-queue-depth`, 2),
+      parallel: properties.int32(`${CAPACITY_PREFIX}max-parallel-apps`, UNLIMITED),
+      depth: properties.int32(`${CAPACITY_PREFIX}${FLEXIBLE}.maximum-queue-depth`, 2),
     };
   }
 

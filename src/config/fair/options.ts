@@ -33,7 +33,7 @@ export function readOptions(context: SchedulerReadContext): FairOptions {
     sizeBasedWeight: site.boolean(`${FAIR_PREFIX}sizebasedweight`, false),
     assignMultiple: site.boolean(`${FAIR_PREFIX}assignmultiple`, false),
     dynamicMaxAssign: site.boolean(`${FAIR_PREFIX}dynamic.max.assign`, true),
-    maxAssign: site.integer(`${FAIR_PREFIX}max.assign`, -1),
+    maxAssign: site.int32(`${FAIR_PREFIX}max.assign`, -1),
     reservableNodes: site.float(`${FAIR_PREFIX}reservable-nodes`, 0.05),
     reservationThreshold: site.float("yarn.scheduler.reservation-threshold.increment-multiple", 2),
     nodeLocalityThreshold: site.float(`${FAIR_PREFIX}locality.threshold.node`, -1),
@@ -46,12 +46,14 @@ export function readOptions(context: SchedulerReadContext): FairOptions {
 function readPreemption(site: Properties): FairPreemption {
   const thresholdKey = `${FAIR_PREFIX}preemption.cluster-utilization-threshold`;
   const mastersKey = `${FAIR_PREFIX}am.preemption`;
+  const enabled = site.boolean(`${FAIR_PREFIX}preemption`, false);
+  const read = enabled.value ? "at-start" : "on-use";
   return {
-    enabled: site.boolean(`${FAIR_PREFIX}preemption`, false),
-    utilizationThreshold: site.float(thresholdKey, 0.8),
+    enabled,
+    utilizationThreshold: site.float(thresholdKey, 0.8, "on-use"),
     thresholdPerLabel: site.boolean(`${thresholdKey}.based-on-labels-enabled`, false),
-    waitBeforeKillMs: site.integer(`${FAIR_PREFIX}waitTimeBeforeKill`, 15_000),
-    waitBeforeNextCheckMs: site.integer(`${FAIR_PREFIX}waitTimeBeforeNextStarvationCheck`, 10_000),
+    waitBeforeKillMs: site.int32(`${FAIR_PREFIX}waitTimeBeforeKill`, 15_000, read),
+    waitBeforeNextCheckMs: site.integer(`${FAIR_PREFIX}waitTimeBeforeNextStarvationCheck`, 10_000, read),
     ofMasters: site.boolean(mastersKey, true),
     ofMastersByQueue: new Map(
       site.keys(`${mastersKey}.`).map((key) => [key.slice(mastersKey.length + 1), site.boolean(key, true)]),
@@ -80,8 +82,8 @@ function parseIncrement(text: string, index: number): number {
 
 function nameUnmodelled({ site, notModelled, labelling }: SchedulerReadContext): void {
   for (const [key, instead] of Object.entries(NOT_MODELLED)) {
-    const setting = site.text(key);
-    if (setting) notModelled(setting, instead);
+    const setting = site.integer(key, 0);
+    if (setting.span) notModelled(setting, instead);
   }
   const continuous = site.boolean(`${FAIR_PREFIX}continuous-scheduling-enabled`, false);
   if (continuous.value) notModelled(continuous, BY_HEARTBEAT);

@@ -8,6 +8,9 @@ import { expandVariables, MAX_SUBSTITUTIONS } from "./variables.js";
 /** The id of the note on a value that rests on the daemon's environment. */
 export const ENVIRONMENT_RULE = "environment-variable";
 
+/** Hadoop starts in spite of a bad value that it parses only on use. */
+export type ReadTime = "at-start" | "on-use";
+
 /** One `<property>` of a Hadoop configuration file. */
 export interface Property {
   readonly name: string;
@@ -93,7 +96,13 @@ export class Properties {
     const word = setting?.value.toLowerCase();
     if (setting?.span && word && word !== "true" && word !== "false") {
       const message = `${key} is "${setting.value}", so Hadoop takes the default, ${fallback}`;
-      this.report({ rule: "ignored-property", severity: "warning", span: setting.span, message, help: "write true or false" });
+      this.report({
+        rule: "ignored-property",
+        severity: "warning",
+        span: setting.span,
+        message,
+        help: "write true or false",
+      });
     }
     return setting && (word === "true" || word === "false")
       ? withValue(setting, word === "true")
@@ -101,13 +110,22 @@ export class Properties {
   }
 
   /** Reports a fatal finding, and gives the default, for what Java would not parse. */
-  integer(key: string, fallback: number): Setting<number> {
-    return this.parsed(key, fallback, parseJavaInteger, "a whole number");
+  integer(key: string, fallback: number, read: ReadTime = "at-start"): Setting<number> {
+    return this.parsed(key, fallback, parseJavaInteger, "a whole number", read);
+  }
+
+  /** A Java `int`, where `integer` is a `long`. */
+  int32(key: string, fallback: number, read: ReadTime = "at-start"): Setting<number> {
+    const parse = (text: string): number | undefined => {
+      const value = parseJavaInteger(text);
+      return value !== undefined && value >= -(2 ** 31) && value < 2 ** 31 ? value : undefined;
+    };
+    return this.parsed(key, fallback, parse, "a whole number", read);
   }
 
   /** A Java `float`, rounded as one. */
-  float(key: string, fallback: number): Setting<number> {
-    const setting = this.double(key, fallback);
+  float(key: string, fallback: number, read: ReadTime = "at-start"): Setting<number> {
+    const setting = this.parsed(key, fallback, parseJavaDouble, "a number", read);
     return withValue(setting, Math.fround(setting.value));
   }
 
@@ -137,21 +155,20 @@ export class Properties {
     fallback: number,
     parse: (text: string) => number | undefined,
     what: string,
+    read: ReadTime = "at-start",
   ): Setting<number> {
     const setting = this.text(key);
     if (!setting?.span) return defaultSetting(key, fallback);
     const value = parse(setting.value);
     if (value !== undefined) return withValue(setting, value);
-    this.report(
-      fatal(
-        "invalid-value",
-        setting.span,
-        `${key} is "${setting.value.slice(0, 200)}", which is not ${what}`,
-        /[^ -~\n]/.test(setting.value)
-          ? "retype it: it holds a character outside plain ASCII, which may be invisible"
-          : `write ${what}, without a unit`,
-      ),
-    );
+    const isTooLarge = /^[+-]?\d+$/.test(setting.value);
+    const message = `${key} is "${setting.value}", which is ${isTooLarge ? "more than Java can hold here" : `not ${what}`}`;
+    const help = /[^ -~\n]/.test(setting.value)
+      ? "retype it: it holds a character outside plain ASCII, which may be invisible"
+      : isTooLarge
+        ? "write at most 2147483647"
+        : `write ${what}, without a unit`;
+    this.report({ ...fatal("invalid-value", setting.span, message, help), fatal: read === "at-start" });
     return defaultSetting(key, fallback);
   }
 }

@@ -30,6 +30,6 @@ function readBound({ site, resourceNames }: SchedulerReadContext, bound: Bound):
     const basic = BASIC_RESOURCES[index];
     const fallback = basic?.[bound] ?? (bound === "minimum" ? 0 : Number.MAX_SAFE_INTEGER);
     const typed = site.integer(`yarn.resource-types.${name}.${bound}-allocation`, fallback);
-    return typed.span || !basic ? typed : site.integer(`yarn.scheduler.${bound}-allocation-${basic.suffix}`, fallback);
+    return typed.span || !basic ? typed : site.int32(`yarn.scheduler.${bound}-allocation-${basic.suffix}`, fallback);
   });
 }

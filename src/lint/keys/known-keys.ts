@@ -13,7 +13,8 @@ mapred.queue: names
 yarn.scheduler: fair.resources-based-on-labels-enabled`;
 
 /** A part of these keys is a name that the user chooses. */
-const HAS_FREE_PART = /^yarn\.(?:nodemanager\.(?:aux-services|resource-type)|resource-types)\.|\.env\.|^mapred\.queue\..+\./;
+const HAS_FREE_PART =
+  /^yarn\.(?:nodemanager\.(?:aux-services|resource-type)|resource-types)\.|\.env\.|^mapred\.queue\..+\./;
 
 let cached: { keys: ReadonlySet<string>; words: ReadonlySet<string>; bySpelling: Map<string, string> } | undefined;
 
@@ -30,6 +31,7 @@ function known(): NonNullable<typeof cached> {
 }
 
 const wordsOf = (key: string): string[] => key.toLowerCase().split(/[^a-z\d]+/);
+const stemOf = (word: string): string => word.replace(/s$|(?<=e)d$/, "");
 const lettersOf = (key: string): string => key.toLowerCase().replace(/[^a-z\d]+/g, "");
 
 export function isKnownKey(key: string): boolean {
@@ -43,7 +45,7 @@ export function meantKey(key: string): string | undefined {
 }
 
 /**
- * The candidate that differs from `key` only by a slip: in case or punctuation, a plural, or a word that is one or two
+ * The candidate that differs from `key` only by a slip: in case or punctuation, an ending, or a word that is one or two
  * letters off. Another real word, a short one or a number may be a vendor's or another release's, and is no slip.
  */
 export function meantAmong(key: string, candidates: Iterable<string>): string | undefined {
@@ -61,7 +63,7 @@ function isSlip(key: string, candidate: string): boolean {
   if (lettersOf(key) === lettersOf(candidate)) return true;
   const real = wordsOf(candidate);
   const odd = wordsOf(key).filter((word) => !real.includes(word));
-  const isPlural = (word: string): boolean => real.some((each) => each === `${word}s` || `${each}s` === word);
+  const isInflected = (word: string): boolean => real.some((each) => stemOf(each) === stemOf(word));
   const isNonWord = (word: string): boolean => word.length > 3 && !/\d/.test(word) && !known().words.has(word);
-  return odd.length > 0 && odd.every((word) => isPlural(word) || isNonWord(word));
+  return odd.length > 0 && odd.every((word) => isInflected(word) || isNonWord(word));
 }

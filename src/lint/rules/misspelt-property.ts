@@ -8,7 +8,7 @@ export const misspeltProperty: Rule = {
   summary: "A key is a slip of the pen away from one of Hadoop's.",
   explanation:
     "Hadoop takes any key without a word, and goes on with the default. The rule knows the YARN and MapReduce " +
-    "keys of Hadoop 3.4.2. It reports a difference in case, punctuation or a plural, and a word that is one or two " +
+    "keys of Hadoop 3.4.2. It reports a difference in case, punctuation or an ending, and a word that is one or two " +
     "letters off and is in no real key, so that a vendor's keys pass.",
   example: {
     flagged: yarnSite({ "yarn.scheduler.maximum-alocation-mb": 4096 }),

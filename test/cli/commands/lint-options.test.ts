@@ -63,7 +63,8 @@ describe("the settings file", () => {
   const sites = { "east/yarn-site.xml": text, "lab/one/yarn-site.xml": text };
 
   test("sets levels, exempts folders, and names unknown rules", async () => {
-    const settings = "rules:\n  misspelt-property: error\n  nosuch: off\nignore:\n  - { files: lab, rules: misspelt-property }\n";
+    const settings =
+      "rules:\n  misspelt-property: error\n  nosuch: off\nignore:\n  - { files: lab, rules: misspelt-property }\n";
     const { findings } = await workspace({ files: { ...sites, ".lbs-lint.yaml": settings } }).json("lint");
     expect(findings).toMatchObject([
       { rule: "invalid-suppression", file: ".lbs-lint.yaml", line: 3 },
@@ -122,15 +123,22 @@ describe("--fix", () => {
 
   test("mends an expression that has both faults", async () => {
     const files = { ...labelledCluster("node* big 'good one'\n"), ...fairSite({ "node.labels.file": "/node.labels" }) };
-    const { lbs, cwd } = workspace({ files: { ...files, "fair-scheduler.xml": allocations("big && “good one”", "UTF-8") } });
+    const { lbs, cwd } = workspace({
+      files: { ...files, "fair-scheduler.xml": allocations("big && “good one”", "UTF-8") },
+    });
     expect((await lbs("lint", "--fix")).code).toBe(0);
-    expect(readFileSync(join(cwd, "fair-scheduler.xml"), "utf8")).toBe(allocations('big &amp;&amp; "good one"', "UTF-8"));
+    expect(readFileSync(join(cwd, "fair-scheduler.xml"), "utf8")).toBe(
+      allocations("big &amp;&amp; 'good one'", "UTF-8"),
+    );
   });
 
   test("leaves a read-only file", async () => {
     const { lbs, cwd } = workspace({ files: { "node.labels": "a*\tbig\n" } });
     chmodSync(join(cwd, "node.labels"), 0o444);
-    expect(await lbs("lint", "--fix", "node.labels")).toMatchObject({ code: 1, stderr: expect.stringMatching("read-only") });
+    expect(await lbs("lint", "--fix", "node.labels")).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching("read-only"),
+    });
     expect(readFileSync(join(cwd, "node.labels"), "utf8")).toBe("a*\tbig\n");
   });
 });
@@ -138,7 +146,9 @@ describe("--fix", () => {
 describe("formats for CI", () => {
   const value = "50%\n::error::{0}";
   const files = {
-    "a, b%/yarn-site.xml": site(`<property><name>yarn.acl.enable</name><value>${value}</value></property>`)["yarn-site.xml"],
+    "a, b%/yarn-site.xml": site(`<property><name>yarn.acl.enable</name><value>${value}</value></property>`)[
+      "yarn-site.xml"
+    ],
     "node.labels": "a*\tbig\n",
   };
 

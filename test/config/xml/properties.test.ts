@@ -78,6 +78,16 @@ describe("variables", () => {
 });
 
 describe("typed values", () => {
+  test("stop Hadoop's start only if they are parsed then, and an int has 32 bits", () => {
+    const findings: Finding[] = [];
+    const span = { file: "f", line: 1, column: 1, length: 1 };
+    const big = { name: "big", value: "2147483648", isFinal: false, nameSpan: span, valueSpan: span };
+    const site = new Properties([big], (finding) => findings.push(finding));
+    const read = [site.integer("big", 0), site.int32("big", 0), site.int32("big", 0, "on-use")];
+    expect(read.map(({ value }) => value)).toEqual([2 ** 31, 0, 0]);
+    expect(findings.map(({ fatal }) => fatal)).toEqual([true, false]);
+  });
+
   test("are parsed as Java parses them", () => {
     const { site, rules } = read(siteXml({ hex: "0x10", float: " 0.5f\n", flag: "yes", list: "a,\n b,,c\nd, " }));
     expect([site.integer("hex", 0).value, site.float("float", 0).value]).toEqual([16, 0.5]);
