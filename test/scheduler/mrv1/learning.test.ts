@@ -66,3 +66,8 @@ test("jobs take turns, and a higher priority gets more turns", () => {
   const [normal, urgent] = learning({ nodes: 4, jobs: jobs("VERY_HIGH") }).held;
   expect(urgent).toBeGreaterThan(2 * normal!);
 });
+
+test("reduces that wait for their maps do not keep those maps off the node", () => {
+  const job = { ...using("a", 9, "10s", { cpu: 1 }), reduces: { count: 2, duration: "10s", use: { cpu: 5 } } };
+  expect(learning({ jobs: [job] }).ending).toBe("done");
+});

@@ -36,3 +36,12 @@ export function isOverloaded({ load, node }: NodeState, settings: Mrv1LearningSc
   if (loadAverage <= settings.processesPerCpu.value * threshold * cores + MARGIN) return false;
   return !settings.multipleResources || Math.min(load.cpu / cores, load.disk, load.network) > 1 + MARGIN;
 }
+
+/** A node that holds at most reduces which wait for their maps. Refusing it tasks could keep those maps out for ever. */
+export function isAtRest({ containers }: NodeState): boolean {
+  return containers.every(
+    ({ stage: { spec, job } }) =>
+      spec.kind === "reduce" &&
+      job.stages.some((stage) => stage.spec.kind !== "reduce" && stage.done < stage.spec.count),
+  );
+}

@@ -5,7 +5,7 @@ import type { Job, NodeState, Stage } from "../../state.js";
 import { Backlog, type Candidate, candidateFor, submissionOrder } from "../backlog.js";
 import { priorityOf } from "../jobs.js";
 import type { AssignOutcome, JobTracker, TaskScheduler } from "../task-scheduler.js";
-import { isOverloaded, nodeTraits, taskTraits } from "./features.js";
+import { isAtRest, isOverloaded, nodeTraits, taskTraits } from "./features.js";
 import { NaiveBayes, type SavedClassifier, type Trait } from "./naive-bayes.js";
 
 /** A job's utility is 2 to the power of this, less its handicap. */
@@ -146,15 +146,16 @@ export class LearningScheduler implements TaskScheduler {
     for (const job of this.jobTracker.jobs) this.restand(job, rankOf(job), lastServed.get(job.sequence));
   }
 
-  /** The greatest log-odds times utility. A node without tasks takes the least bad one rather than none. */
+  /** The greatest log-odds times utility. A node at rest takes the least bad one rather than none. */
   private bestFor(tracker: NodeState, node: readonly Trait[]): Applicant | undefined {
     const nodeOdds = this.oddsOn(node);
+    const takesAnything = isAtRest(tracker);
     let best: Applicant | undefined;
     let bestOdds = 0;
     const consider = (applicant: Applicant): boolean => {
       const odds = nodeOdds + this.classifier.evidence(applicant.traits);
       if (!this.jobTracker.canLaunch(applicant.stage, tracker)) return false;
-      if (tracker.containers.length > 0 && !this.isWorthwhile(applicant, odds)) return false;
+      if (!takesAnything && !this.isWorthwhile(applicant, odds)) return false;
       const scale = best && odds > 0 && bestOdds > 0 ? 2 ** (best.handicap - applicant.handicap) : 1;
       if (!best || (odds * scale - bestOdds || applicantOrder(best, applicant)) > 0)
         [best, bestOdds] = [applicant, odds];
@@ -167,11 +168,11 @@ export class LearningScheduler implements TaskScheduler {
     return best;
   }
 
-  /** `Infinity` if a node is empty, and so takes anything; `-Infinity` if all are overloaded. */
+  /** `Infinity` if a node is at rest, and so takes anything; `-Infinity` if all are overloaded. */
   private bestOddsAmong(trackers: readonly NodeState[]): number {
     const oddsOf = (tracker: NodeState): number => {
       if (this.isTooLoaded(tracker)) return -Infinity;
-      return tracker.containers.length === 0 ? Infinity : this.oddsOn(nodeTraits(tracker));
+      return isAtRest(tracker) ? Infinity : this.oddsOn(nodeTraits(tracker));
     };
     const best =
       this.bestOdds.get(trackers) ?? trackers.reduce((most, tracker) => Math.max(most, oddsOf(tracker)), -Infinity);
@@ -189,7 +190,7 @@ export class LearningScheduler implements TaskScheduler {
   }
 
   private isTooLoaded(tracker: NodeState): boolean {
-    return isOverloaded(tracker, this.settings, this.settings.overloadThreshold.value);
+    return isOverloaded(tracker, this.settings, this.settings.overloadThreshold.value) && !isAtRest(tracker);
   }
 
   private restand(job: Job, handicap: number, lastServed?: number): void {
