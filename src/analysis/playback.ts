@@ -119,7 +119,7 @@ export class Playback {
   private refuseRefresh(next: Cluster): string | undefined {
     const { cluster, engine } = this.simulation;
     return next.scheduling.kind === cluster.scheduling.kind
-      ? engine.scheduler.refuseRefresh?.(next)
+      ? engine.scheduler.refuseRefresh?.(next)?.message
       : "another scheduler needs a restart";
   }
 

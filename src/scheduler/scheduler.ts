@@ -1,3 +1,4 @@
+import type { Origin } from "../base/setting.js";
 import type { Cluster } from "../model/cluster.js";
 import type { JobSpec, StageSpec } from "../model/job.js";
 import type { Queue } from "../model/queue.js";
@@ -37,6 +38,14 @@ export type HeartbeatOutcome = "busy" | "idle" | "node-full" | "group-idle" | "c
 export interface Grant {
   readonly size: Resources;
   readonly partition: string;
+}
+
+export interface RefreshRefusal {
+  readonly message: string;
+  /** The setting that is the cause. */
+  readonly setting?: Origin;
+  /** No series of refreshes leads there. */
+  readonly needsRestart?: boolean;
 }
 
 export interface QueueShare {
@@ -90,7 +99,7 @@ export interface Scheduler {
   shares(): QueueShare[];
 
   /** Why `-refreshQueues` would refuse to change to `next`, if it would. */
-  refuseRefresh?(next: Cluster): string | undefined;
+  refuseRefresh?(next: Cluster): RefreshRefusal | undefined;
   /** The queue that a job may move to, or why it may not. A scheduler without this cannot move jobs. */
   moveTarget?(job: Job, queueName: string): Queue | string;
   /** The priority that a job gets when it asks for this one. A YARN scheduler without this ignores priorities. */

@@ -1,7 +1,7 @@
+import { refuseQueueRefresh } from "../../src/analysis/plan/refresh.js";
 import { queueShares } from "../../src/analysis/shares.js";
 import { memoryFiles } from "../../src/config/files.js";
 import { loadCluster } from "../../src/config/load-cluster.js";
-import { Simulation } from "../../src/sim/simulation.js";
 import { placementChecker } from "../support/invariants.js";
 import { play } from "../support/play.js";
 import type { Scenario } from "./suite.js";
@@ -49,9 +49,7 @@ export function ourAnswer({ files, next, partOf, features }: Scenario): Answer {
     answer.jobs = jobs.map((job) => ({ ...job, diagnostics: job.reason?.message }));
   }
   if (next) {
-    const changed = loadCluster(memoryFiles(next));
-    const { scheduler } = new Simulation(loaded.cluster).engine;
-    answer.error = changed.findings.find(({ fatal }) => fatal)?.message ?? scheduler.refuseRefresh?.(changed.cluster);
+    answer.error = refuseQueueRefresh(loaded, loadCluster(memoryFiles(next)))?.message;
     answer.refreshable = answer.error === undefined;
   }
   return answer;

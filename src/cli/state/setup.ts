@@ -2,6 +2,7 @@ import type { Finding } from "../../base/finding.js";
 import { baseName, type ConfigFiles, SourceSet } from "../../config/files.js";
 import type { Inventory } from "../../config/inventory/read-inventory.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import { refreshedSite } from "../../config/refreshed-keys.js";
 import type { Property } from "../../config/xml/properties.js";
 import { readProperties } from "../../config/xml/read-properties.js";
 import type { Cluster } from "../../model/cluster.js";
@@ -40,9 +41,6 @@ const REFRESHED_SITE_FILES = {
   yarn: ["yarn-site.xml", "resource-types.xml"],
   mrv1: ["hadoop-site.xml", "mapred-site.xml"],
 };
-const MAXIMUM_ALLOCATION_KEY = /^yarn\.(?:scheduler\.maximum-allocation-|resource-types\..*\.maximum-allocation$)/;
-const CAPACITY_KEY = /^yarn\.(?:scheduler\.capacity|resourcemanager\.(?:scheduler\.monitor|monitor\.capacity))\./;
-const MRV1_QUEUE_KEY = /^mapred\.(?:queue|capacity-scheduler)\./;
 
 /** Builds the model from the files as they were loaded, but for those that `isReread` takes from `current`. */
 export function loadSetup(setup: Setup, current: ConfigFiles, isReread: (name: string) => boolean = () => false): Load {
@@ -57,12 +55,7 @@ export function loadSetup(setup: Setup, current: ConfigFiles, isReread: (name: s
   if (files.refreshedSite.length > 0) {
     const refreshed = readSite(loaded.cluster, { ...current, read: (name) => bytesIn(files.refreshedSite, name) });
     const { cluster } = loaded;
-    const isReplaced = ({ name, nameSpan }: Property): boolean =>
-      isRefreshedKey(cluster, name) && baseName(nameSpan.file) !== "core-site.xml";
-    const adjustSite = (read: readonly Property[]): Property[] => [
-      ...read.filter((property) => !isReplaced(property)),
-      ...refreshed.properties.filter(isReplaced),
-    ];
+    const adjustSite = (read: readonly Property[]): Property[] => refreshedSite(cluster, read, refreshed.properties);
     loaded = loadCluster(recorded, { adjustInventory, adjustSite });
     loaded = { ...loaded, findings: [...refreshed.findings.filter(({ fatal }) => fatal), ...loaded.findings] };
   }
@@ -81,12 +74,6 @@ export function withRefreshedSite(load: Load, current: ConfigFiles): Setup {
   const found = site.found();
   const isAsStarted = found.every(({ path }) => isSame(current.read(path), bytesIn(setup.files.directory, path)));
   return { ...setup, files: { ...setup.files, refreshedSite: isAsStarted ? [] : found } };
-}
-
-/** Whether `-refreshQueues` takes this key from the site files. All others need a restart. */
-export function isRefreshedKey({ engine, scheduling }: Cluster, key: string): boolean {
-  if (engine === "mrv1") return MRV1_QUEUE_KEY.test(key);
-  return MAXIMUM_ALLOCATION_KEY.test(key) || (scheduling.kind === "capacity" && CAPACITY_KEY.test(key));
 }
 
 export function partOf({ cluster, site, jobSite, files }: LoadedCluster, name: string): Part {

@@ -1,9 +1,10 @@
 import { formatDuration } from "../../base/units.js";
 import { listSome } from "../../base/text.js";
 import { baseName } from "../../config/files.js";
-import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import { loadCluster } from "../../config/load-cluster.js";
+import { changedSiteKeys } from "../../config/refreshed-keys.js";
 import { ALLOCATIONS_POLL_MS, type VirtualCluster } from "./virtual-cluster.js";
-import { changedFiles, isRefreshedKey, isSame, type Part } from "./setup.js";
+import { changedFiles, isSame, type Part } from "./setup.js";
 
 /** A sentence for each file that says something else than the cluster has loaded, with what would load it. */
 export function stalenessHints(cluster: VirtualCluster): string[] {
@@ -37,24 +38,10 @@ function remedy({ model: { engine, labelling } }: VirtualCluster, part: Exclude<
 
 /** Only the keys that the daemon reads count: a job takes its own from the site files as they are. */
 function siteHints(cluster: VirtualCluster): string[] {
-  const [before, after] = [cluster.loaded, loadCluster(cluster.current)].map(keysRead) as [Keys, Keys];
-  const keys = [...new Set([...before.keys(), ...after.keys()])].filter((key) => before.get(key) !== after.get(key));
-  const refreshable = keys.filter((key) => isRefreshedKey(cluster.model, key));
-  const others = keys.filter((key) => !refreshable.includes(key));
+  const { refreshed, others } = changedSiteKeys(cluster.loaded, loadCluster(cluster.current));
   const hint = (changed: readonly string[], advice: string): string[] =>
     changed.length === 0 ? [] : [`the site files have changed ${listSome(changed)} since they were loaded: ${advice}`];
-  return [
-    ...hint(refreshable, remedy(cluster, "queues")),
-    ...hint(others, "that needs a restart, which is `lbs reset`"),
-  ];
-}
-
-type Keys = ReadonlyMap<string, string | undefined>;
-
-function keysRead({ site }: LoadedCluster): Keys {
-  const unread = new Set(site.unread().map(({ name }) => name));
-  const read = site.keys().filter((key) => !unread.has(key));
-  return new Map(read.map((key) => [key, site.text(key)?.value]));
+  return [...hint(refreshed, remedy(cluster, "queues")), ...hint(others, "that needs a restart, which is `lbs reset`")];
 }
 
 function twoCopiesHints({ load, current }: VirtualCluster): string[] {

@@ -88,7 +88,7 @@ export class VirtualCluster {
     const touchesQueues = parts.includes("queues") || parts.includes("allocations");
     const refusal =
       this.refuse(next.loaded) ??
-      (touchesQueues ? this.simulation.engine.scheduler.refuseRefresh?.(next.loaded.cluster) : undefined);
+      (touchesQueues ? this.simulation.engine.scheduler.refuseRefresh?.(next.loaded.cluster)?.message : undefined);
     if (refusal !== undefined) return refusal;
     this.adopt(next);
     this.showFindings(parts);

@@ -4,7 +4,7 @@ import { describeRefusal } from "../../model/describe-refusal.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import type { Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
-import type { Grant, HeartbeatOutcome, QueueShare, Scheduler, SchedulerContext } from "../scheduler.js";
+import type { Grant, HeartbeatOutcome, QueueShare, RefreshRefusal, Scheduler, SchedulerContext } from "../scheduler.js";
 import type { Container, Job, NodeState, Stage } from "../state.js";
 import { Admission } from "./admission.js";
 import { Applications } from "./applications.js";
@@ -113,7 +113,7 @@ export class CapacityScheduler implements Scheduler, Parts {
   }
 
   /** A change of scheduler needs a restart; until then a refresh has nothing new to refuse. */
-  refuseRefresh({ scheduling }: Cluster): string | undefined {
+  refuseRefresh({ scheduling }: Cluster): RefreshRefusal | undefined {
     return scheduling.kind === "capacity" ? refuseRefresh(this.tree, scheduling) : undefined;
   }
 

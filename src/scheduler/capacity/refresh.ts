@@ -1,11 +1,13 @@
 import { CAPACITY_PREFIX, type CapacityQueue, type CapacityScheduling } from "../../model/capacity.js";
+import { parentPath } from "../../model/capacity-directory.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import { allQueues } from "../../model/queue.js";
+import type { RefreshRefusal } from "../scheduler.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { QueueState } from "./state.js";
 
 /** Why Hadoop would refuse to change from the running queues to `next`, whose files are known to load. */
-export function refuseRefresh(tree: QueueTree, next: CapacityScheduling): string | undefined {
+export function refuseRefresh(tree: QueueTree, next: CapacityScheduling): RefreshRefusal | undefined {
   const successors = new Map(allQueues(next.root).map((queue) => [queue.path, queue]));
   for (const state of tree.queues.values()) {
     const { path, rules } = state.queue;
@@ -22,24 +24,34 @@ function isStopped({ queue, applications }: QueueState): boolean {
   return queue.state.value === "STOPPED" && applications === 0;
 }
 
-function refuseRemoval(state: QueueState, next: CapacityScheduling): string | undefined {
+function refuseRemoval(state: QueueState, next: CapacityScheduling): RefreshRefusal | undefined {
   const { path } = state.queue;
   if (isStopped(state) || next.stoppedPaths.has(path)) return undefined;
-  return state.queue.state.value === "STOPPED"
-    ? `queue ${path} cannot be deleted while it still has applications`
-    : `queue ${path} cannot be deleted while it is running: first set ${CAPACITY_PREFIX}${path}.state to STOPPED`;
+  const message =
+    state.queue.state.value === "STOPPED"
+      ? `queue ${path} cannot be deleted while it still has applications`
+      : `queue ${path} cannot be deleted while it is running: first set ${CAPACITY_PREFIX}${path}.state to STOPPED`;
+  // The list that lacks the queue, or else the queue where it was declared.
+  const property = `${CAPACITY_PREFIX}${parentPath(path)}.queues`;
+  const span = next.declaredKeys.findLast(({ name }) => name === property)?.valueSpan ?? state.queue.span;
+  return { message, setting: { property, span } };
 }
 
-function refuseChange({ context }: QueueTree, state: QueueState, next: CapacityQueue): string | undefined {
+function refuseChange({ context }: QueueTree, state: QueueState, next: CapacityQueue): RefreshRefusal | undefined {
   const { path, isLeaf, rules } = state.queue;
   if (!isLeaf) {
     const [wasManaged, isManaged] = [rules, next.rules].map(({ autoCreation }) => autoCreation?.kind === "managed");
     if (wasManaged === isManaged) return undefined;
-    return `auto-create-child-queue cannot be switched ${isManaged ? "on" : "off"} for the parent queue ${path}`;
+    const message = `auto-create-child-queue cannot be switched ${isManaged ? "on" : "off"} for the parent queue ${path}`;
+    return { message, setting: (isManaged ? next.rules : rules).autoCreation!.enabled, needsRestart: true };
   }
   if (!next.isLeaf) {
     if (isStopped(state) || next.state.value === "STOPPED") return undefined;
-    return `the leaf queue ${path} cannot become a parent until it is stopped and empty`;
+    const message = `the leaf queue ${path} cannot become a parent until it is stopped and empty`;
+    return {
+      message,
+      setting: { property: `${CAPACITY_PREFIX}${path}.queues`, span: next.children[0]?.span ?? next.span },
+    };
   }
   const lowered = rules.maximumAllocation.findIndex(
     ({ value }, at) => value > (next.rules.maximumAllocation[at]?.value ?? value),
@@ -48,5 +60,7 @@ function refuseChange({ context }: QueueTree, state: QueueState, next: CapacityQ
   const [from, to] = [rules, next.rules].map(({ maximumAllocation }) =>
     formatAmount(context.cluster.resourceNames[lowered]!, maximumAllocation[lowered]!.value),
   );
-  return `the maximum allocation of queue ${path} cannot be lowered from ${from} to ${to} without a restart`;
+  const message = `the maximum allocation of queue ${path} cannot be lowered from ${from} to ${to} without a restart`;
+  const lower = next.rules.maximumAllocation[lowered]!;
+  return { message, setting: lower.span ? lower : rules.maximumAllocation[lowered], needsRestart: true };
 }

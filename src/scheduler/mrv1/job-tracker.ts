@@ -13,7 +13,7 @@ import { NO_PARTITION } from "../../model/node.js";
 import type { Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import { noResources, type Size } from "../../model/resources.js";
-import type { Grant, HeartbeatOutcome, QueueShare, Scheduler, SchedulerContext } from "../scheduler.js";
+import type { Grant, HeartbeatOutcome, QueueShare, RefreshRefusal, Scheduler, SchedulerContext } from "../scheduler.js";
 import type { Container, Job, NodeState, Stage } from "../state.js";
 import { fifoOrder, taskTypeOf } from "./jobs.js";
 import { Reaches } from "./reach.js";
@@ -186,10 +186,13 @@ export class SimulatedJobTracker implements Scheduler, JobTracker {
     });
   }
 
-  refuseRefresh(next: Cluster): string | undefined {
+  refuseRefresh(next: Cluster): RefreshRefusal | undefined {
     const kept = new Set(next.scheduling.root.children.map(({ name }) => name));
     const deleted = this.settings.root.children.find(({ name }) => !kept.has(name));
-    return deleted && `queue "${deleted.name}" is missing from mapred.queue.names, and a refresh cannot delete a queue`;
+    if (!deleted) return undefined;
+    const message = `queue "${deleted.name}" is missing from mapred.queue.names, and a refresh cannot delete a queue`;
+    const span = next.scheduling.root.children[0]?.span ?? deleted.span;
+    return { message, setting: { property: "mapred.queue.names", span }, needsRestart: true };
   }
 
   save(): unknown {

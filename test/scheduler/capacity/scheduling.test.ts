@@ -92,7 +92,7 @@ test("a stopped queue cannot be deleted until it is empty", () => {
   const jobs = [service("job", 1)];
   const { simulation } = play(files({}, jobs));
   const without = load(files({ "root.queues": "b", "root.b.capacity": 100 }, jobs)).cluster;
-  const refusal = () => simulation.engine.scheduler.refuseRefresh!(without);
+  const refusal = () => simulation.engine.scheduler.refuseRefresh!(without)?.message;
   expect(refusal()).toContain("while it is running");
   simulation.reconfigure(load(files({ "root.a.state": "STOPPED" }, jobs)).cluster);
   expect(refusal()).toContain("still has applications");

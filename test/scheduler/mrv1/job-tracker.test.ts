@@ -97,7 +97,7 @@ test("a refresh may add a queue and may not delete one", () => {
   const withQueues = (names: string) => ({ site: { "mapred.queue.names": names } });
   const { scheduler } = playMrv1(withQueues("a,b")).simulation.engine;
   expect(scheduler.refuseRefresh!(load(mrv1Files(withQueues("a,b,c"))).cluster)).toBeUndefined();
-  expect(scheduler.refuseRefresh!(load(mrv1Files(withQueues("a"))).cluster)).toContain('"b"');
+  expect(scheduler.refuseRefresh!(load(mrv1Files(withQueues("a"))).cluster)?.message).toContain('"b"');
 });
 
 test("heartbeats are 3s apart, and a second more for each hundred nodes beyond 300", () => {

@@ -1,0 +1,125 @@
+import type { JobStatus } from "../../model/job.js";
+import type { Reason } from "../../sim/results.js";
+import type { TimedJob } from "./timed-run.js";
+
+/** Worst first. `unblocked` is a job that could never finish and now can; `moved` differs only in where it runs. */
+export const JOB_VERDICTS = ["rejected", "stuck", "killed", "slower", "unblocked", "faster", "moved", "same"] as const;
+export type JobVerdict = (typeof JOB_VERDICTS)[number];
+
+export interface JobFate {
+  readonly state: JobStatus;
+  readonly queue: string | null;
+  /** From submission to the first container. */
+  readonly waitMs: number | null;
+  /** From submission to the finish. */
+  readonly tookMs: number | null;
+  /** The containers that it holds at the end. */
+  readonly running: number;
+  /** The kinds of node that its tasks ran on, if the comparison tells kinds apart. */
+  readonly nodes?: readonly string[];
+}
+
+export interface JobChange {
+  readonly name: string;
+  readonly user: string;
+  readonly verdict: JobVerdict;
+  readonly before: JobFate;
+  readonly after: JobFate;
+  /** How much later it finishes or, if a run ends before it does, starts. */
+  readonly laterMs: number | null;
+  /** What holds it back in the run where it fares worse. */
+  readonly reason?: Reason;
+  /** The cause, where no refusal is. */
+  readonly because?: string;
+}
+
+export interface Tolerance {
+  /** A job is as fast as it was unless its time changes by more than this, and by more than `fraction`. */
+  readonly ms: number;
+  readonly fraction: number;
+}
+
+export interface JobComparisonOptions {
+  readonly tolerance?: Tolerance;
+  /** Names a host's kind. Two runs seldom pick the same hosts among equals, so without this, nodes are not compared. */
+  readonly kindOfHost?: (host: string) => string;
+}
+
+/** Any change reorders heartbeats, which moves a job by a few seconds. */
+export const DEFAULT_TOLERANCE: Tolerance = { ms: 5000, fraction: 0.05 };
+
+/** Pairs the jobs of two runs of one workload by name. The worst come first, and the largest changes among them. */
+export function compareJobs(
+  before: readonly TimedJob[],
+  after: readonly TimedJob[],
+  options: JobComparisonOptions = {},
+): JobChange[] {
+  const successors = new Map(after.map((job) => [job.name, job]));
+  const rank = ({ verdict }: JobChange): number => JOB_VERDICTS.indexOf(verdict);
+  return before
+    .filter(({ name }) => successors.has(name))
+    .map((job) => compareJob(job, successors.get(job.name)!, options))
+    .sort((a, b) => rank(a) - rank(b) || Math.abs(b.laterMs ?? 0) - Math.abs(a.laterMs ?? 0));
+}
+
+export function countVerdicts(changes: readonly JobChange[]): Record<JobVerdict, number> {
+  const counts = Object.fromEntries(JOB_VERDICTS.map((verdict) => [verdict, 0])) as Record<JobVerdict, number>;
+  for (const { verdict } of changes) counts[verdict]++;
+  return counts;
+}
+
+export function isLost({ verdict }: JobChange): boolean {
+  return verdict === "rejected" || verdict === "stuck" || verdict === "killed";
+}
+
+function compareJob(was: TimedJob, is: TimedJob, options: JobComparisonOptions): JobChange {
+  const [before, after] = [fateOf(was, options), fateOf(is, options)];
+  const measure = before.tookMs !== null && after.tookMs !== null ? "tookMs" : "waitMs";
+  const laterMs = before[measure] === null || after[measure] === null ? null : after[measure] - before[measure];
+  const change = { name: is.name, user: is.user, before, after, laterMs };
+  const [wasLost, nowLost] = [lossOf(was), lossOf(is)];
+  if (nowLost && nowLost !== wasLost) return { ...change, verdict: nowLost, ...causeOfLoss(is) };
+  if (wasLost && !nowLost) return { ...change, verdict: "unblocked", ...causeOfLoss(was) };
+
+  const { ms, fraction } = options.tolerance ?? DEFAULT_TOLERANCE;
+  const isBeyondNoise = laterMs !== null && Math.abs(laterMs) > Math.max(ms, fraction * before[measure]!);
+  const lag = progressOf(was) - progressOf(is) || (isBeyondNoise ? laterMs : was.running - is.running);
+  if (lag > 0) return { ...change, verdict: "slower", ...causeOfDelay(is, was) };
+  if (lag < 0) return { ...change, verdict: "faster", ...causeOfDelay(was, is) };
+  const hasMoved = before.queue !== after.queue || before.nodes?.join("\n") !== after.nodes?.join("\n");
+  return { ...change, verdict: hasMoved ? "moved" : "same" };
+}
+
+function fateOf(job: TimedJob, { kindOfHost }: JobComparisonOptions): JobFate {
+  const since = (atMs: number | null): number | null => (atMs === null ? null : atMs - job.submitMs);
+  const { state, queue, running } = job;
+  const nodes = kindOfHost && [...new Set(job.hosts.map(kindOfHost))].sort();
+  return { state, queue, waitMs: since(job.startMs), tookMs: since(job.finishMs), running, ...(nodes && { nodes }) };
+}
+
+function lossOf({ state, neverFinishes }: TimedJob): "rejected" | "killed" | "stuck" | undefined {
+  return state === "rejected" || state === "killed" ? state : neverFinishes ? "stuck" : undefined;
+}
+
+function progressOf({ startMs, finishMs }: TimedJob): number {
+  return finishMs !== null ? 2 : startMs !== null ? 1 : 0;
+}
+
+type Cause = Pick<JobChange, "reason" | "because">;
+
+function causeOfLoss({ reason, killedBecause }: TimedJob): Cause {
+  return reason ? { reason } : killedBecause === undefined ? {} : { because: killedBecause };
+}
+
+/** The kind of refusal whose time has grown most. */
+function causeOfDelay(worse: TimedJob, better: TimedJob): Cause {
+  const [most] = worse.delays
+    .map(({ ms, reason }) => ({
+      reason,
+      grownMs: ms - (better.delays.find((delay) => delay.reason.kind === reason.kind)?.ms ?? 0),
+    }))
+    .sort((a, b) => b.grownMs - a.grownMs);
+  const reason = most && most.grownMs > 0 ? most.reason : worse.reason;
+  if (reason) return { reason };
+  return worse.preempted > better.preempted ? { because: "more of its containers are preempted" } : {};
+}
