@@ -66,7 +66,12 @@ class Checker {
       this.stop(offset + 1, name.length, `<${name}> is never closed`, `add </${name}>`);
     }
     if (!this.hasRoot)
-      this.stop(0, 1, "the file holds no XML element", "write at least <configuration/>, or delete it");
+      this.stop(
+        0,
+        1,
+        "the file holds no XML element",
+        "write at least <configuration/> or <allocations/>, or delete it",
+      );
     return this.pieces.join("") + text.slice(this.copiedTo);
   }
 

@@ -66,7 +66,7 @@ export class NodeHolds {
   }
 
   promise(node: NodeState, app: App, amounts: Resources): void {
-    const promises = (this.promises[node.index] ??= new Map());
+    const promises = (this.promises[node.index] ??= new Map<App, number[]>());
     if (!promises.has(app)) {
       promises.set(app, noResources(amounts.length));
       this.tally(node, 1);

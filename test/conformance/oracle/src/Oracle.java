@@ -14,6 +14,7 @@ import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
@@ -69,6 +70,7 @@ public final class Oracle {
     result.put("path", path);
     File scratch = Files.createTempDirectory("lbs-oracle").toFile();
     QueueMetrics.clearQueueMetrics();
+    YarnAuthorizationProvider.destroy(); // it would keep the last cluster's ACLs
     DefaultMetricsSystem.setMiniClusterMode(true);
     VirtualRM rm = new VirtualRM();
     boolean loads = true;
