@@ -5,6 +5,7 @@ import { type Acl, parseAcl } from "../../model/acl.js";
 import type { FairPolicy, ResourceLimit } from "../../model/fair.js";
 import { MILLI_DISKS, type Resources } from "../../model/resources.js";
 import type { SchedulerReadContext } from "../context.js";
+import { matchAt } from "../xml/faults.js";
 import type { XmlElement } from "../xml/parse-xml.js";
 import { parseJavaDouble } from "../xml/properties.js";
 import { parseResourceText, type ResourceSyntax } from "./resource-text.js";
@@ -29,6 +30,9 @@ const MAY_BE_EMPTY = new Set(["reservation", "label", "labelPolicy", "defaultQue
 /** At the top level Hadoop parses only the last of each name, but for these. */
 const PARSED_AS_MET = new Set(["defaultQueueSchedulingPolicy"]);
 
+/** From a start tag's name to an element or a processing instruction that is its first child. Comments do not count. */
+const MARKUP_FIRST = /[^>]*>(?:<!--(?:(?!-->)[^])*-->)*<[^!/]/y;
+
 /** The settings directly inside one element. The last of each name wins, as in Hadoop. */
 export class Elements {
   private readonly byName = new Map<string, XmlElement[]>();
@@ -49,12 +53,21 @@ export class Elements {
       const help = name.startsWith("acl") ? "write one space for nobody, or * for everyone" : "give it a value";
       return this.report(fatal("invalid-value", span, `<${name}> is empty`, `${help}, or remove it`));
     }
+    if (!MAY_BE_EMPTY.has(name) && this.startsWithMarkup(element)) {
+      const message = `<${name}> starts with a tag, where Hadoop needs text`;
+      return this.report(fatal("invalid-value", span, message, "leave only the value inside it"));
+    }
     const key = SYNONYMS.get(name) ?? name;
     const earlier = this.byName.get(key);
     if (earlier) {
       reportOverridden(earlier.at(-1)!, element, this.report);
       earlier.push(element);
     } else this.byName.set(key, [element]);
+  }
+
+  private startsWithMarkup({ span }: XmlElement): boolean {
+    const source = this.context.sources.sources.get(span.file);
+    return source !== undefined && matchAt(MARKUP_FIRST, source.text, source.offsetOf(span)) !== null;
   }
 
   element(name: string): XmlElement | undefined {
