@@ -1,5 +1,5 @@
 import { fatal, type Report } from "../../base/finding.js";
-import type { Origin, Setting } from "../../base/setting.js";
+import { defaultSetting, type Origin, type Setting } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
 import type { Properties } from "../xml/properties.js";
@@ -8,6 +8,8 @@ import type { Properties } from "../xml/properties.js";
 export interface CapacityFile {
   /** The site files, overlaid by the file. */
   readonly properties: Properties;
+  /** The `lastWord` of every key that is set. */
+  readonly lastWords: ReadonlySet<string>;
   readonly report: Report;
   readonly resourceNames: readonly string[];
   readonly countsOnlyMemory: boolean;
@@ -41,29 +43,44 @@ export class QueueKeys {
   }
 
   raw(suffix: string): Setting<string> | undefined {
-    return this.file.properties.raw(this.key(suffix));
+    return this.mayBeSet(suffix) ? this.file.properties.raw(this.key(suffix)) : undefined;
   }
 
   text(suffix: string): Setting<string> | undefined {
-    return this.file.properties.text(this.key(suffix));
+    return this.mayBeSet(suffix) ? this.file.properties.text(this.key(suffix)) : undefined;
   }
 
   integer(suffix: string, fallback: number): Setting<number> {
-    return this.file.properties[suffix.endsWith("-lifetime") ? "integer" : "int32"](this.key(suffix), fallback);
+    const key = this.key(suffix);
+    if (!this.mayBeSet(suffix)) return defaultSetting(key, fallback);
+    return this.file.properties[suffix.endsWith("-lifetime") ? "integer" : "int32"](key, fallback);
   }
 
   float(suffix: string, fallback: number): Setting<number> {
-    return this.file.properties.float(this.key(suffix), fallback);
+    const key = this.key(suffix);
+    return this.mayBeSet(suffix)
+      ? this.file.properties.float(key, fallback)
+      : defaultSetting(key, Math.fround(fallback));
   }
 
   boolean(suffix: string, fallback: boolean): Setting<boolean> {
-    return this.file.properties.boolean(this.key(suffix), fallback);
+    const key = this.key(suffix);
+    return this.mayBeSet(suffix) ? this.file.properties.boolean(key, fallback) : defaultSetting(key, fallback);
   }
 
   /** Reports what Hadoop refuses to start with, at the setting or else at the queue. */
   refuse(rule: string, origin: Origin | undefined, message: string, help: string): void {
     this.file.report(fatal(rule, origin?.span ?? this.span, message, help));
   }
+
+  /** Most settings are written for no queue at all, and looking each one up for every queue would dominate the load. */
+  private mayBeSet(suffix: string): boolean {
+    return this.file.lastWords.has(lastWord(suffix));
+  }
+}
+
+export function lastWord(key: string): string {
+  return key.slice(key.lastIndexOf(".") + 1);
 }
 
 /** The queue's own setting, unless only the wider one is written down. */

@@ -7,7 +7,7 @@ import type { SchedulerReadContext } from "../context.js";
 import { Properties, type Property } from "../xml/properties.js";
 import { readProperties } from "../xml/read-properties.js";
 import { readAllocationLimits } from "../yarn/allocation.js";
-import type { CapacityFile } from "./keys.js";
+import { type CapacityFile, lastWord } from "./keys.js";
 import { readMappings } from "./mappings.js";
 import { readPreemption } from "./preemption.js";
 import { QueueReader, UNLIMITED } from "./read-queues.js";
@@ -40,6 +40,7 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
   const countsOnlyMemory = calculator.value === "memory";
   const file: CapacityFile = {
     properties,
+    lastWords: new Set(properties.keys(CAPACITY_PREFIX).map(lastWord)),
     report,
     resourceNames,
     countsOnlyMemory,

@@ -40,7 +40,7 @@ export class Applications {
     } else this.arrivals.push(app);
     for (const { node, size } of job.containers) ledger.charge(app, node, size, 1);
     for (const ask of app.asks) if (ask.stage.pending > 0) ledger.changeDemand(ask, 0, ask.stage.pending);
-    ledger.reorder(app);
+    ledger.reorder(app, true);
   }
 
   remove(job: Job): void {
@@ -127,6 +127,7 @@ export class Applications {
       reserved: partitions.map(() => calculator.zeros()),
       countsAsAsking: false,
       holdings: 0,
+      noticedAt: -1,
     };
     for (const stage of job.stages) {
       const ask: Ask = {

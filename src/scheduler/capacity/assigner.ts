@@ -8,10 +8,12 @@ import { Search } from "./search.js";
 import type { Ask, Lane, Reservation } from "./state.js";
 import type { UserLimits } from "./user-limit.js";
 
+const RANK_STEP = 2 ** -20;
+
 /** Answers a node's heartbeat: serves its reservation, or starts and reserves what the search proposes. */
 export class Assigner {
   readonly search: Search;
-  /** The id of the newest container. */
+  /** The id of the newest container, plus a `RANK_STEP` for each reservation made since. */
   lastId = 0;
   /** Told when a reservation becomes a container. */
   onFulfilled: ((reservation: Reservation, container: Container) => void) | undefined;
@@ -73,7 +75,7 @@ export class Assigner {
     if (ask.stage.pending === 0) this.ledger.unreserve(reservation, node.index);
     else if (this.calculator.fits(ask.stage.size, node.free)) {
       this.ledger.fulfil(reservation, node.index);
-      const container = this.start(ask, node);
+      const container = this.start(ask, node, false);
       this.onFulfilled?.(reservation, container);
     } else return "node-full";
     return "busy";
@@ -95,8 +97,8 @@ export class Assigner {
     if (traded) ledger.unreserve(traded, node.index);
     if (fitsNow) {
       ledger.charge(ask.app, node, ask.stage.size, 1);
-      this.start(ask, node);
-    } else ledger.reserve({ ask, node, rank: this.lastId + 0.5 }, node.index);
+      this.start(ask, node, true);
+    } else ledger.reserve({ ask, node, rank: (this.lastId += RANK_STEP) }, node.index);
     return true;
   }
 
@@ -115,12 +117,12 @@ export class Assigner {
     return true;
   }
 
-  private start(ask: Ask, node: NodeState): Container {
+  private start(ask: Ask, node: NodeState, isNew: boolean): Container {
     const { stage } = ask;
     const container = this.tree.context.start(stage, node);
     this.lastId = container.id;
     this.ledger.changeDemand(ask, stage.pending + 1, stage.pending);
-    this.ledger.reorder(ask.app);
+    this.ledger.reorder(ask.app, isNew);
     return container;
   }
 }

@@ -73,13 +73,13 @@ export class CapacityScheduler implements Scheduler, Parts {
   demandChanged(stage: Stage, change: number): void {
     const ask = this.applications.asks.get(stage)!;
     this.ledger.changeDemand(ask, stage.pending - change, stage.pending);
-    this.ledger.reorder(ask.app);
+    this.ledger.reorder(ask.app, ask.app.leaf.queue.rules.sizeBasedWeight.value);
   }
 
   containerEnded(container: Container): void {
     const { app } = this.applications.asks.get(container.stage)!;
     this.ledger.charge(app, container.node, container.size, -1);
-    this.ledger.reorder(app);
+    this.ledger.reorder(app, true);
     this.preemptor?.forget(container);
   }
 

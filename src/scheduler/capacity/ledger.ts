@@ -90,22 +90,29 @@ export class Ledger {
     }
   }
 
-  /** Moves an application to its place in a `fair` leaf, after its containers or its demand have changed. */
-  reorder(app: App): void {
+  /**
+   * Moves an application to its place in a `fair` leaf. Hadoop weighs it afresh when the order is next read, but only
+   * after a change that it `notices`, and a reservation that becomes a container is not one.
+   */
+  reorder(app: App, notices: boolean): void {
     const { leaf, job } = app;
     const { ordering, sizeBasedWeight } = leaf.queue.rules;
     if (ordering.value !== "fair") return;
     leaf.wake?.();
+    if (notices) app.noticedAt = leaf.orderReads;
+    if (app.noticedAt !== leaf.orderReads) return;
     let holdings = job.used[MEMORY]!;
     if (sizeBasedWeight.value && holdings > 0) {
       let demand = holdings;
       for (const { pending, size } of job.stages) if (pending > 0) demand += pending * size[MEMORY]!;
       holdings /= Math.log1p(demand) / Math.LN2;
     }
-    if (app.phase !== "active") {
-      app.holdings = holdings;
-      return;
-    }
+    if (app.phase === "active") this.reposition(app, holdings);
+    else app.holdings = holdings;
+  }
+
+  private reposition(app: App, holdings: number): void {
+    const { leaf } = app;
     const before = app.holdings;
     for (let index = -1; index < leaf.lanes.length; index++) {
       if (index >= 0 && app.asked[index] === 0) continue;
@@ -124,6 +131,7 @@ export class Ledger {
     ask.reservations.push(reservation);
     this.account(reservation, 1, atNode);
     this.charge(ask.app, node, ask.stage.size, 1);
+    this.reorder(ask.app, true);
   }
 
   /** Ends a reservation whose container is about to start, and takes over its charge. */
@@ -138,6 +146,7 @@ export class Ledger {
     const { ask, node } = reservation;
     this.fulfil(reservation, atNode);
     this.charge(ask.app, node, ask.stage.size, -1);
+    this.reorder(ask.app, true);
     if (node.index !== atNode) this.tree.context.wakeNodes([node]);
   }
 

@@ -15,6 +15,9 @@ const SavedApp = v.object({
   sequence: v.number(),
   phase: v.picklist(["arriving", "parked", "pending", "active"]),
   countsAsAsking: v.boolean(),
+  /** Absent unless its leaf is `fair`. */
+  holdings: v.optional(v.number()),
+  isNoticed: v.boolean(),
   asks: v.array(SavedAsk),
   /** Those that preemption has marked, or that came from a reservation. */
   containers: v.array(v.object({ id: v.number(), rank: v.optional(v.number()), markedMs: v.optional(v.number()) })),
@@ -59,10 +62,12 @@ export function save({ tree, applications, assigner, preemptor }: Parts): v.Infe
         fresh: userLimits.map(({ version }) => version === leaf.usersVersion),
       })),
     })),
-    apps: [...applications.byJob.values()].map(({ job, phase, countsAsAsking, asks }) => ({
+    apps: [...applications.byJob.values()].map(({ job, leaf, phase, countsAsAsking, holdings, noticedAt, asks }) => ({
       sequence: job.sequence,
       phase,
       countsAsAsking,
+      holdings: leaf.queue.rules.ordering.value === "fair" ? holdings : undefined,
+      isNoticed: noticedAt === leaf.orderReads,
       asks: asks.map(({ reservations, reservedAtMs, reservedAtNode, missedOffers, distantOffers }) => ({
         reservations: reservations.map((each) => ({
           host: each.node.node.host,
@@ -142,7 +147,6 @@ function restoreApp(
   saved: v.InferOutput<typeof SavedApp>,
   hosts: ReadonlyMap<string, number>,
 ): void {
-  admission.setPhase(app, saved.phase);
   ledger.countAsAsking(app, saved.countsAsAsking);
   saved.asks.slice(0, app.asks.length).forEach(({ reservations, ...counts }, index) => {
     const ask = app.asks[index]!;
@@ -158,6 +162,9 @@ function restoreApp(
     }
     Object.assign(ask, counts);
   });
+  if (!saved.isNoticed) app.noticedAt = -1;
+  app.holdings = saved.holdings ?? app.holdings;
+  admission.setPhase(app, saved.phase);
   const byId = new Map(saved.containers.map((container) => [container.id, container]));
   for (const container of app.job.containers) {
     const { rank, markedMs } = byId.get(container.id) ?? {};

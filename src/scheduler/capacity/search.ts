@@ -191,6 +191,7 @@ export class Search {
     const asked = this.isBorrowing ? owner.lanes[0]! : lane;
     const hasRoom = this.hasRoom(lane, level);
     const first = owner.active.items[0];
+    if (!this.probe) owner.orderReads++;
     if (!first || (!hasRoom && !this.wouldHaveRoom(level, lane, first.reserved[0]!))) return "nothing";
     const userLimit = this.probe
       ? this.userLimits.compute(this.calculator.zeros(), lane, false, false)

@@ -32,6 +32,8 @@ export class QueueState {
   // The rest is used only in a leaf.
   readonly users = new Map<string, User>();
   readonly active: OrderedList<App>;
+  /** How often that order has been consulted. */
+  orderReads = 0;
   /** Held back by a limit on ApplicationMasters. */
   readonly pending = new Waitlist<App>(byPriority, (app) => `${app.masterKind} ${app.user.name}`);
   /** How many of those there are of each `masterKind`. */
@@ -171,6 +173,8 @@ export interface App {
   countsAsAsking: boolean;
   /** What the `fair` ordering goes by. */
   holdings: number;
+  /** Its leaf's `orderReads` at the last change that the ordering noticed. */
+  noticedAt: number;
 }
 
 /** The requests of one stage. */

@@ -56,8 +56,9 @@ test("delay scheduling puts more maps beside their blocks", () => {
   };
   const job = { name: "scan", queue: "b", maps: { count: 12, duration: "1m" }, locality: true };
   const local = (keys: object) => play(files({ ...keys }, [job], { cluster })).simulation.jobs[0]!.mapLocality.node;
-  expect(local({})).toBe(12);
-  expect(local({ "node-locality-delay": 0, "rack-locality-additional-delay": 0 })).toBeLessThan(12);
+  expect(local({ "rack-locality-additional-delay": 0 })).toBe(12);
+  // By default the last few maps hardly wait, since the delay shrinks with the number of requests.
+  expect(local({})).toBeGreaterThan(local({ "node-locality-delay": 0, "rack-locality-additional-delay": 0 }));
 });
 
 test("the trace of a placement has a step for each rule that is tried", () => {

@@ -78,6 +78,10 @@ export class Preemptor {
     const { balancesBeyondGuarantee, balanceWaitBeforeKillMs, waitBeforeKillMs, intraQueue } = scheduling.preemption;
     const selection = new Selection(tree, this.ranks);
     if (this.managedParents.some(({ children }) => children.length === 0)) return selection;
+    for (const leaf of this.leavesInOrder()) {
+      leaf.wake?.();
+      if (!leaf.queue.rules.preemptionDisabled.value) leaf.orderReads++;
+    }
     const roots = tree.root.lanes
       .filter(({ used }) => !calculator.isNone(used))
       .map((lane) => surveyClaims(tree, userLimits, lane));
