@@ -19,6 +19,8 @@ export function readScheduling(context: SchedulerReadContext, override: Setting<
   if (context.engine === "mrv1") return readMrv1Scheduling(context, override);
   const kind = chooseScheduler(context, override);
   const scheduling = YARN_READERS[kind](context);
+  // Hadoop parses it at start even for a scheduler that has no priorities.
+  context.site.int32("yarn.cluster.max-application-priority", 0);
   nameUnmodelledKeys(context, kind);
   return scheduling;
 }
