@@ -9,6 +9,7 @@ import { importCluster } from "./commands/import.js";
 import { init } from "./commands/init.js";
 import { lint } from "./commands/lint.js";
 import { nodes } from "./commands/nodes.js";
+import { plan } from "./commands/plan.js";
 import { reset } from "./commands/reset.js";
 import { shares } from "./commands/shares.js";
 import { simulate } from "./commands/simulate.js";
@@ -24,6 +25,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   simulate,
   compare,
   explain,
+  plan,
   check,
   importCluster,
   // The virtual cluster

@@ -1,0 +1,36 @@
+import { isMap, parseDocument } from "yaml";
+import { decode } from "../../base/decode.js";
+import { type ConfigFiles, withFiles } from "../../config/files.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+
+const CLUSTER_FILES = ["cluster.yaml", "cluster.yml"];
+const WORKERS_FILES = ["workers", "slaves"];
+/** What tells of the machines and the people, and not of the configuration. */
+const BORROWED_FIELDS = ["nodes", "partitions", "groups"];
+
+/** True too when every node that it declares is kept out. */
+export function declaresNodes({ cluster, findings, files }: LoadedCluster): boolean {
+  const isListed = clusterDocument(files)?.has("nodes") ?? false;
+  return cluster.nodes.length > 0 || isListed || findings.some(({ rule }) => rule === "refused-node");
+}
+
+/** The files with the lender's nodes, and with its partitions and groups where they have none. */
+export function withNodesOf(files: ConfigFiles, lender: ConfigFiles): ConfigFiles {
+  const borrowed: Record<string, string | Uint8Array> = {};
+  const workers = WORKERS_FILES.map((name) => lender.read(name)).find(Boolean);
+  if (workers) borrowed.workers = workers;
+  const [own = parseDocument("version: 1\n"), theirs] = [clusterDocument(files), clusterDocument(lender)];
+  const isMalformed = CLUSTER_FILES.some((name) => files.read(name)) && !clusterDocument(files);
+  if (theirs && !isMalformed) {
+    const fields = theirs.toJS() as Record<string, unknown>;
+    for (const field of BORROWED_FIELDS) if (field in fields && !own.has(field)) own.set(field, fields[field]);
+    borrowed["cluster.yaml"] = own.toString();
+  }
+  return withFiles(files, borrowed);
+}
+
+function clusterDocument(files: ConfigFiles): ReturnType<typeof parseDocument> | undefined {
+  const bytes = CLUSTER_FILES.map((name) => files.read(name)).find(Boolean);
+  const document = bytes && parseDocument(decode("cluster.yaml", bytes).text, { merge: true });
+  return document?.errors.length === 0 && isMap(document.contents) ? document : undefined;
+}

@@ -1,0 +1,133 @@
+import type { FairScheduling } from "../../model/fair.js";
+import { allQueues, lineage } from "../../model/queue.js";
+import { leastOfEach, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
+import { roundAmount } from "../../scheduler/allocation.js";
+import type { QueueShare } from "../../scheduler/scheduler.js";
+import type { Effect, Sketch } from "./change.js";
+import { partitionName } from "./node-changes.js";
+import { asLimit, countChange, mapsIn, paired, type Side, trend } from "./side.js";
+
+const DEFAULT_MASTER: Size = { memoryMb: 1536, vcores: 1 };
+const NOTHING: Size = { memoryMb: 0, vcores: 0 };
+
+const AMOUNTS = [
+  ["queue-guarantee", "guaranteed", "guarantee"],
+  ["queue-maximum", "maximum", "maximum"],
+  ["queue-user-ceiling", "userCeiling", "one user's ceiling"],
+] as const;
+
+/** What the schedulers themselves say that each queue gets, in each partition. */
+export function* shareChanges(old: Side, next: Side): Generator<Effect> {
+  if (old.cluster.nodes.length === 0 && next.cluster.nodes.length === 0) return;
+  const pairs = [...paired(sharesOf(old), sharesOf(next))];
+  const rivals = rivalsByPartition(old, pairs);
+  for (const [, was, is] of pairs) {
+    const { path: subject, partition } = (was ?? is)!;
+    const isOnBothSides = (was && is) ?? (old.queues.has(subject) && next.queues.has(subject));
+    if (subject === "root" || !isOnBothSides) continue;
+    const place = partition === "" ? "" : ` in ${partitionName(partition)}`;
+    const sketch: Sketch = { queue: subject, conf: old.asking(partition) };
+    for (const [kind, field, noun] of AMOUNTS) {
+      const [before, after] = [was ? was[field] : NOTHING, is ? is[field] : NOTHING];
+      const way = before && after && trend(before, after);
+      if (!way) continue;
+      const message = `${noun}${place} ${way} from ${old.describe(before)} to ${next.describe(after)}`;
+      const rival = field === "guaranteed" ? rivals.get(partition) : undefined;
+      const filling = { ...sketch, maps: mapsIn(before), rival };
+      yield { kind, subject, partition, harmful: way === "falls", before, after, message, sketch: filling };
+    }
+    const [before, after] = [was ? was.runnableApplications : 0, is ? is.runnableApplications : 0];
+    if (before === undefined || after === undefined || asLimit(before) === asLimit(after)) continue;
+    const change = countChange(`the number of jobs at once${place}`, asLimit(before), asLimit(after));
+    yield { kind: "queue-concurrency", subject, partition, ...change, sketch: { ...sketch, copies: after } };
+  }
+}
+
+/** The largest container that each leaf's settings allow. */
+export function* containerSizeChanges(old: Side, next: Side): Generator<Effect> {
+  for (const [subject, before, after] of paired(largestContainers(old), largestContainers(next))) {
+    const way = before && after && trend(before, after);
+    if (!way) continue;
+    const message = `the largest container ${way} from ${old.describe(before)} to ${next.describe(after)}`;
+    const larger = Object.entries(before.resources ?? {}).find(([name, most]) => most > (after.resources?.[name] ?? 0));
+    const [key, most] =
+      after.memoryMb < before.memoryMb
+        ? ["memory.mb", after.memoryMb]
+        : after.vcores < before.vcores || !larger
+          ? ["cpu.vcores", after.vcores]
+          : [`resource.${larger[0]}`, after.resources?.[larger[0]] ?? 0];
+    const sketch = { queue: subject, conf: { [`mapreduce.map.${key}`]: String(most + 1) } };
+    yield { kind: "queue-container-size", subject, harmful: way === "falls", before, after, message, sketch };
+  }
+}
+
+/** By path and Apache partition; a MapR queue has one row, whatever its label. */
+function sharesOf({ cluster, shares }: Side): Map<string, QueueShare> {
+  const { scheduling, labelling, resourceNames } = cluster;
+  const rows = scheduling.kind === "fair" ? withFairLimits(scheduling, shares, resourceNames) : shares;
+  return new Map(
+    rows.map((row) => {
+      const partition = labelling.kind === "mapr" ? "" : row.partition;
+      return [`${row.path} ${partition}`, { ...row, partition }];
+    }),
+  );
+}
+
+/** A Fair queue is also bound by its ancestors. With the cluster to itself, its share is its maximum. */
+function withFairLimits(
+  scheduling: FairScheduling,
+  shares: readonly QueueShare[],
+  names: readonly string[],
+): QueueShare[] {
+  const { root, allocation, increments } = scheduling;
+  const own = new Map(shares.map(({ path, maximum }) => [path, toResources(maximum, names)]));
+  const master = toResources(DEFAULT_MASTER, names).map((amount, at) =>
+    roundAmount(amount, allocation.minimum[at]!, increments[at]!.value, Infinity),
+  );
+  return shares.map((share) => {
+    const queues = lineage(root, share.path);
+    const { isLeaf, rules } = queues.at(-1)!;
+    const maximum = queues.map(({ path }): Resources => own.get(path)!).reduce(leastOfEach);
+    const fraction = rules.maxAMShare.value < 0 ? 1 : rules.maxAMShare.value;
+    const byShare = master.map((amount, at) =>
+      amount > 0 ? Math.floor(Math.ceil(maximum[at]! * fraction) / amount) : Infinity,
+    );
+    const runnable = Math.min(...byShare, ...queues.map((queue) => queue.rules.maxRunningApps.value));
+    return { ...share, maximum: toSize(maximum, names), ...(isLeaf && { runnableApplications: runnable }) };
+  });
+}
+
+/** A guarantee matters only against a rival, and most against the leaf that gains most. */
+function rivalsByPartition(
+  old: Side,
+  pairs: readonly [string, QueueShare | undefined, QueueShare | undefined][],
+): Map<string, string> {
+  const gains = pairs.flatMap(([, was, is]) =>
+    was && is && old.queues.get(was.path)?.isLeaf
+      ? { ...was, gain: mapsIn(is.guaranteed) - mapsIn(was.guaranteed) }
+      : [],
+  );
+  const rising = gains.filter(({ gain }) => gain > 0).sort((a, b) => a.gain - b.gain);
+  return new Map(rising.map(({ partition, path }) => [partition, path]));
+}
+
+function largestContainers({ cluster: { scheduling, resourceNames } }: Side): Map<string, Size> {
+  const sized = (limits: [path: string, amounts: Resources][]): Map<string, Size> =>
+    new Map(limits.map(([path, amounts]) => [path, toSize(amounts, resourceNames)]));
+  const isLeaf = (queue: { isLeaf: boolean }): boolean => queue.isLeaf;
+  switch (scheduling.kind) {
+    case "capacity": {
+      const leaves = allQueues(scheduling.root).filter(isLeaf);
+      return sized(leaves.map(({ path, rules }) => [path, rules.maximumAllocation.map(({ value }) => value)]));
+    }
+    case "fair": {
+      const { maximum } = scheduling.allocation;
+      const leaves = allQueues(scheduling.root).filter(isLeaf);
+      return sized(leaves.map(({ path, rules }) => [path, leastOfEach(maximum, rules.maxContainerAllocation.value)]));
+    }
+    case "fifo":
+      return sized(scheduling.root.children.map(({ path }) => [path, scheduling.allocation.maximum]));
+    default:
+      return new Map();
+  }
+}

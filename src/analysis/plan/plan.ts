@@ -1,0 +1,102 @@
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import type { Change, Effect } from "./change.js";
+import { compareJobs, countVerdicts, isLost, type JobChange, type JobVerdict } from "./compare-jobs.js";
+import { Examples } from "./examples.js";
+import { containerSizeChanges, shareChanges } from "./limit-changes.js";
+import { nodeChanges, partitionChanges } from "./node-changes.js";
+import { queueChanges, reachChanges } from "./queue-changes.js";
+import { type RefusedRefresh, refuseQueueRefresh } from "./refresh.js";
+import { rolloutSteps, type Step } from "./rollout.js";
+import { settingChanges } from "./setting-changes.js";
+import { kindOfNode, paired, Side } from "./side.js";
+import type { TimedRun } from "./timed-run.js";
+import { placementChanges, userLimitChanges, usersOf } from "./user-changes.js";
+import { type QueueStatistics, queueStatistics } from "../statistics.js";
+
+export interface Plan {
+  /** Whether Hadoop would start with the new files. If not, nothing else is compared. */
+  readonly loads: boolean;
+  /** Whether `-refreshQueues` would take them. */
+  readonly refreshable: boolean;
+  /** Whether some part takes effect only when a daemon restarts. */
+  readonly needsRestart: boolean;
+  readonly refusal?: RefusedRefresh;
+  readonly steps: readonly Step[];
+  /** The harmful ones first. */
+  readonly changes: readonly Change[];
+  /** Where the comparison falls short. */
+  readonly notes: readonly string[];
+}
+
+export interface WorkloadEffect {
+  readonly counts: Readonly<Record<JobVerdict, number>>;
+  readonly queues: readonly { path: string; before: QueueStatistics | null; after: QueueStatistics | null }[];
+  /** Those that fare otherwise, the worst first. */
+  readonly jobs: readonly JobChange[];
+}
+
+/** What it would do to change from one set of files, which must load, to another. */
+export function planChange(old: LoadedCluster, next: LoadedCluster, workloadUsers: readonly string[] = []): Plan {
+  const refusal = refuseQueueRefresh(old, next);
+  const loads = !next.findings.some(({ fatal }) => fatal);
+  const notes: string[] = [];
+  const changes = loads ? changesBetween(new Side(old), new Side(next), workloadUsers, notes) : [];
+  const steps = loads ? rolloutSteps(old, next, changes) : [];
+  const needsRestart = refusal?.needsRestart === true || steps.some(({ isRestart }) => isRestart);
+  return { loads, refreshable: !refusal, needsRestart, refusal, steps, changes, notes };
+}
+
+/** Hosts are told apart by their old labels, so that a job has moved only if it runs on other machines. */
+export function workloadEffect(
+  old: LoadedCluster,
+  next: LoadedCluster,
+  before: TimedRun,
+  after: TimedRun,
+): WorkloadEffect {
+  const kinds = new Map([...next.cluster.nodes, ...old.cluster.nodes].map((node) => [node.host, kindOfNode(node)]));
+  const jobs = compareJobs(before.jobs, after.jobs, { kindOfHost: (host) => kinds.get(host) ?? "" });
+  const byPath = (run: TimedRun): Map<string, QueueStatistics> =>
+    new Map(queueStatistics(run.jobs).map((queue) => [queue.path, queue]));
+  return {
+    counts: countVerdicts(jobs),
+    queues: [...paired(byPath(before), byPath(after))].map(([path, was = null, is = null]) => ({
+      path,
+      before: was,
+      after: is,
+    })),
+    jobs: jobs.filter(({ verdict }) => verdict !== "same"),
+  };
+}
+
+export function isHarmful({ refreshable, changes }: Plan, workload?: WorkloadEffect): boolean {
+  return !refreshable || changes.some(({ harmful }) => harmful) || (workload?.jobs.some(isLost) ?? false);
+}
+
+function changesBetween(old: Side, next: Side, workloadUsers: readonly string[], notes: string[]): Change[] {
+  if (old.cluster.nodes.length + next.cluster.nodes.length === 0)
+    notes.push("neither side declares nodes, so shares and labels are not compared, and their settings are only named");
+  const gaps = [old, next].flatMap(({ routes }) => routes.vocabulary.gap ?? []);
+  if (gaps[0] !== undefined) notes.push(`users may land elsewhere than is shown: ${gaps[0]}`);
+  const users = usersOf(old, next, workloadUsers);
+  const effects = [
+    ...schedulerChanges(old, next),
+    ...queueChanges(old, next),
+    ...placementChanges(old, next, users, (note) => notes.push(note)),
+    ...partitionChanges(old, next),
+    ...nodeChanges(old, next),
+    ...reachChanges(old, next),
+    ...shareChanges(old, next),
+    ...containerSizeChanges(old, next),
+    ...userLimitChanges(old, next, users),
+  ];
+  const examples = new Examples(old, next, users);
+  return [...effects, ...settingChanges(old, next, effects)]
+    .sort((a, b) => Number(b.harmful) - Number(a.harmful))
+    .map(({ sketch, ...change }) => (change.harmful && sketch ? { ...change, example: examples.of(sketch) } : change));
+}
+
+function schedulerChanges(old: Side, next: Side): Effect[] {
+  const [before, after] = [old.cluster.scheduling.kind, next.cluster.scheduling.kind];
+  const message = `the scheduler changes from ${before} to ${after}; their own settings are compared only by their effects`;
+  return before === after ? [] : [{ kind: "scheduler", subject: "root", harmful: false, before, after, message }];
+}

@@ -1,0 +1,128 @@
+import { foldHosts } from "../../base/fold-hosts.js";
+import { listSome } from "../../base/text.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import { changedSiteKeys, isRefreshedKey } from "../../config/refreshed-keys.js";
+import type { Change, ChangeKind } from "./change.js";
+import { GROUPS, LABELS_FILE, resolvedSettings } from "./settings.js";
+
+/** One thing to do, besides copying the files, to put a change in force. */
+export interface Step {
+  /** A command, or a restart in words. */
+  readonly action: string;
+  readonly because: string;
+  readonly isRestart: boolean;
+}
+
+/** Site keys that a command of their own reads again. */
+const OWN_COMMANDS: readonly (readonly [key: RegExp, flag: string])[] = [
+  [/^yarn\.admin\.acl$/, "-refreshAdminAcls"],
+  [/^yarn\.cluster\.max-application-priority$/, "-refreshClusterMaxPriority"],
+  [/^yarn\.resourcemanager\.nodes\.(?:in|ex)clude-path$|^mapred\.hosts(?:\.exclude)?$/, "-refreshNodes"],
+];
+const WORKER_KEY = /^yarn\.nodemanager\.|^mapred(?:uce)?\.tasktracker\./;
+const DAEMON_KEY = /^yarn\.(?:resourcemanager|scheduler|node-labels)\./;
+
+/** In an order that works: partitions exist before queues use them, and are removed after. */
+export function rolloutSteps(old: LoadedCluster, next: LoadedCluster, changes: readonly Change[]): Step[] {
+  const isYarn = old.cluster.engine === "yarn";
+  const [admin, daemon, workers] = isYarn
+    ? ["yarn rmadmin", "ResourceManager", "NodeManagers"]
+    : ["hadoop mradmin", "JobTracker", "TaskTrackers"];
+  const steps: Step[] = [];
+  const add = (action: string, causes: readonly string[], isRestart = false): void => {
+    if (causes.length > 0) steps.push({ action, because: listSome([...new Set(causes)]), isRestart });
+  };
+  const ofKind = (...kinds: ChangeKind[]): Change[] => changes.filter(({ kind }) => kinds.includes(kind));
+  const hosts = (...kinds: ChangeKind[]): string[] => foldHosts(ofKind(...kinds).map(({ subject }) => subject));
+  const named = ofKind("setting").map(({ property }) => property!);
+  const partitions = (isWanted: (change: Change) => boolean): string[] =>
+    ofKind("partition")
+      .filter(isWanted)
+      .map(({ partition }) => partition!);
+
+  const { refreshed, restarted } = effectiveSiteKeys(old, next, changes);
+  const hasOwnCommand = (key: string): boolean => OWN_COMMANDS.some(([pattern]) => pattern.test(key));
+  const forDaemon = restarted.filter((key) => !hasOwnCommand(key) && !WORKER_KEY.test(key));
+  const scheduler = ofKind("scheduler").map(() => "the scheduler");
+  add(`restart the ${daemon}`, [...scheduler, ...forDaemon], true);
+  const isRestarted = steps.length > 0;
+  add(
+    `restart the ${workers}`,
+    [...restarted.filter((key) => WORKER_KEY.test(key)), ...hosts("node-size", "node-rack")],
+    true,
+  );
+
+  // Hadoop cannot change a partition's exclusivity in place.
+  add(
+    `${admin} -removeFromClusterNodeLabels, then add it again`,
+    partitions(({ before, after }) => before !== null && after !== null),
+  );
+  add(
+    `${admin} -addToClusterNodeLabels`,
+    partitions(({ before }) => before === null),
+  );
+  add(`start the ${workers}`, hosts("node-added"));
+  add(`${admin} -replaceLabelsOnNode`, hosts("node-partition"));
+  if (!isRestarted) {
+    const queueFiles = changes.length > 0 ? changedQueueFiles(old, next) : [];
+    const isPolled = !isYarn && old.cluster.scheduling.kind === "mrv1-fair";
+    const polled = isPolled ? queueFiles.filter((name) => !name.startsWith("mapred-queue")) : [];
+    add("wait for the Fair Scheduler to read its file again", polled);
+    add(`${admin} -refreshQueues`, [...queueFiles.filter((name) => !polled.includes(name)), ...refreshed]);
+    add(`${isYarn ? admin : "hadoop job"} -refreshlabels`, [
+      ...hosts("node-labels"),
+      ...named.filter((key) => key === LABELS_FILE),
+    ]);
+    for (const [pattern, flag] of OWN_COMMANDS) {
+      const keys = restarted.filter((key) => pattern.test(key));
+      add(`${admin} ${flag}`, [...keys, ...(flag === "-refreshNodes" ? hosts("node-removed") : [])]);
+    }
+    add(`${admin} -refreshUserToGroupsMappings`, changedGroups(old, next));
+  }
+  add(
+    `${admin} -removeFromClusterNodeLabels`,
+    partitions(({ after }) => after === null),
+  );
+  return steps;
+}
+
+/** A key that only spells out its default, or that is laid out otherwise, changes nothing. */
+function effectiveSiteKeys(
+  old: LoadedCluster,
+  next: LoadedCluster,
+  changes: readonly Change[],
+): { refreshed: string[]; restarted: string[] } {
+  if (changes.length === 0) return { refreshed: [], restarted: [] };
+  const [was, is] = [resolvedSettings(old), resolvedSettings(next)];
+  const differing = [...was].flatMap(([key, { value, property }]) =>
+    is.get(key)?.value === value ? [] : [property, is.get(key)?.property],
+  );
+  const named = changes.flatMap(({ property }) => property ?? []);
+  const effective = new Set([...differing, ...named]);
+  const resizes = changes.some(({ kind }) => kind === "node-size");
+  const { refreshed, others } = changedSiteKeys(old, next);
+  const isSiteKey = (key: string): boolean => [old, next].some(({ site }) => site.written(key) !== undefined);
+  const unread = named.filter((key) => DAEMON_KEY.test(key) && isSiteKey(key) && !isRefreshedKey(old.cluster, key));
+  const restarted = others.filter((key) => effective.has(key) || (resizes && WORKER_KEY.test(key)));
+  return { refreshed, restarted: [...new Set([...restarted, ...unread])] };
+}
+
+function changedQueueFiles(old: LoadedCluster, next: LoadedCluster): string[] {
+  const textsOf = ({ sources, files, site, jobSite }: LoadedCluster): Map<string, string> => {
+    const siteFiles = new Set([...site.all, ...jobSite.all].map(({ nameSpan }) => nameSpan.file));
+    const prefix = files.pathOf("x").slice(0, -1);
+    const own = [...sources].filter(
+      ([file, { text }]) => !siteFiles.has(file) && !file.endsWith("-site.xml") && /^\s*</.test(text),
+    );
+    return new Map(own.map(([file, { text }]) => [file.startsWith(prefix) ? file.slice(prefix.length) : file, text]));
+  };
+  const [was, is] = [textsOf(old), textsOf(next)];
+  return [...new Set([...was.keys(), ...is.keys()])].filter((name) => was.get(name) !== is.get(name));
+}
+
+function changedGroups({ cluster: was }: LoadedCluster, { cluster: is }: LoadedCluster): string[] {
+  const users = [...new Set([...was.groups.keys(), ...is.groups.keys()])];
+  return users
+    .filter((user) => was.groups.get(user)?.join() !== is.groups.get(user)?.join())
+    .map((user) => GROUPS + user);
+}

@@ -1,0 +1,43 @@
+import { statSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { declaresNodes, withNodesOf } from "../../analysis/plan/borrow-nodes.js";
+import { throwIfFatal } from "../../base/finding.js";
+import { baseName, type ConfigFiles } from "../../config/files.js";
+import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import { attempt, configDirectory, directoryFiles } from "../disk.js";
+import type { Io } from "../io.js";
+import { requireConfiguration } from "../open-cluster.js";
+import { gitFiles } from "./git-files.js";
+
+export interface Sides {
+  readonly old: LoadedCluster;
+  /** It may not load, which is for the plan to say. */
+  readonly next: LoadedCluster;
+  readonly assumptions: readonly string[];
+}
+
+export function openSides(io: Io, oldName: string, newName: string, config: string | undefined): Sides {
+  const open = (name: string): LoadedCluster => {
+    const loaded = loadCluster(filesOf(io, name, config));
+    requireConfiguration(loaded, name);
+    return loaded;
+  };
+  let [old, next] = [open(oldName), open(newName)];
+  throwIfFatal(old.findings, old.sources);
+  const isOldDeclared = declaresNodes(old);
+  if (isOldDeclared === declaresNodes(next)) return { old, next, assumptions: [] };
+  if (isOldDeclared) next = loadCluster(withNodesOf(next.files, old.files));
+  else if (!next.findings.some(({ fatal }) => fatal)) old = loadCluster(withNodesOf(old.files, next.files));
+  else return { old, next, assumptions: [] };
+  throwIfFatal(old.findings, old.sources);
+  const [lender, borrower] = isOldDeclared ? [oldName, newName] : [newName, oldName];
+  return { old, next, assumptions: [`${borrower} declares no nodes, so those of ${lender} are used for both sides`] };
+}
+
+function filesOf(io: Io, name: string, config: string | undefined): ConfigFiles {
+  const entry = attempt(`read ${name}`, () => statSync(resolve(io.cwd, name), { throwIfNoEntry: false }));
+  if (!entry?.isDirectory()) return gitFiles(io, name, configDirectory(io, config));
+  const files = directoryFiles(io, name);
+  // On a host of the cluster, a configured absolute path would be the same live file for both sides.
+  return { ...files, read: (path) => (isAbsolute(path) && files.read(baseName(path)) ? undefined : files.read(path)) };
+}

@@ -1,0 +1,78 @@
+import type { WorkloadEffect } from "../../analysis/plan/plan.js";
+import type { Source } from "../../base/source.js";
+import { printable } from "../../base/text.js";
+import { renderFinding } from "../findings.js";
+import { type Style, wrap } from "../style.js";
+import { renderTable } from "../table.js";
+import * as outline from "./outline.js";
+
+const MOST_SUBJECTS = 6;
+const MOST_ITEMS = 50;
+const MOST_JOBS = 5;
+
+/** `sources` are the new files, to quote if they do not load. */
+export function renderPlan(
+  style: Style,
+  { plan, workload }: outline.PlanReport,
+  sources: ReadonlyMap<string, Source>,
+): string {
+  const colour = !plan.refreshable ? style.red : plan.needsRestart ? style.yellow : style.green;
+  const causes = plan.loads
+    ? outline.causesOf(plan).map((cause) => indented(cause, 2))
+    : plan.refusal!.faults.map((fault) => renderFinding(style, fault, sources.get(fault.span.file)));
+  const steps = outline.stepsOf(plan).map((step) => indented(step, 2));
+  const blocks = [
+    [colour.bold(wrap(outline.verdictOf(plan))), ...causes],
+    steps.length > 0 ? [style.bold("To apply it"), ...steps] : [],
+    ...outline.listsOf(plan, MOST_SUBJECTS).map((list) => listLines(style, list)),
+    workload ? workloadLines(style, workload) : [],
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function listLines(style: Style, { title, isHarmful, items }: outline.ItemList): string[] {
+  const lines = items
+    .slice(0, MOST_ITEMS)
+    .flatMap(({ subjects, message, example }) => [
+      indented(`${subjects}: ${message}`, 2),
+      ...(example?.command.split("\n").map((line) => style.dim(commandLines(line))) ?? []),
+      ...(example ? outline.outcomeLines(example).map((line) => indented(line, 6)) : []),
+    ]);
+  return [(isHarmful ? style.red : style).bold(title), ...lines, ...rest(items.length - MOST_ITEMS)];
+}
+
+function workloadLines(style: Style, workload: WorkloadEffect): string[] {
+  const { head, rows } = outline.queueTimes(workload);
+  const counts = style.bold(wrap(outline.describeCounts(workload)));
+  if (workload.jobs.length === 0) return [counts];
+  const jobs = outline.someJobs(workload, MOST_JOBS);
+  return [
+    counts,
+    ...jobs.map((job) => indented(`${job.name}, ${job.verdict}: ${outline.describeJob(job)}`, 2)),
+    ...rest(workload.jobs.length - jobs.length),
+    "",
+    renderTable(style, head, rows, ["left", "right", "right", "right", "right"]),
+  ];
+}
+
+function rest(count: number): string[] {
+  return count > 0 ? [`  and ${count} more, which --format json lists`] : [];
+}
+
+function indented(text: string, depth: number): string {
+  return wrap(" ".repeat(depth) + printable(text).replaceAll("\n", " "), " ".repeat(depth + 2));
+}
+
+/** Broken only before an option, so that it can still be pasted. */
+function commandLines(command: string): string {
+  const lines: string[] = [];
+  for (const part of printable(command).match(/(?:'[^']*'|\\.|(?! -D)[^])+| -D(?:'[^']*'|\\.|(?! -D)[^])*/g) ?? []) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + part.length <= 78) lines[lines.length - 1] = last + part;
+    else lines.push(last === undefined ? `      $ ${part}` : `         ${part}`);
+  }
+  return lines.join(" \\\n");
+}
