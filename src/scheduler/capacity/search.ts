@@ -1,5 +1,6 @@
 import { LIMITS } from "../../base/limits.js";
 import type { Resources } from "../../model/resources.js";
+import { HashOrder } from "../hash-order.js";
 import type { Locality, NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
 import { BEHIND_ALL, type Offer, offerBefore, type Standing } from "./offer-log.js";
@@ -45,6 +46,7 @@ export class Search {
   private readonly calculator: Calculator;
   private readonly userLimits: UserLimits;
   private readonly total: Resources;
+  private readonly hashOrder: HashOrder;
   private readonly keepsLooking: boolean;
   private readonly levels: Level[] = [];
   private readonly spare: number[];
@@ -61,6 +63,7 @@ export class Search {
     this.calculator = calculator;
     this.userLimits = userLimits;
     this.total = tree.context.total;
+    this.hashOrder = new HashOrder(tree.context.nodes);
     this.keepsLooking = tree.scheduling.reservationsKeepLooking.value;
     this.spare = calculator.zeros();
     this.excess = calculator.zeros();
@@ -278,7 +281,7 @@ export class Search {
     this.fitsNow = calculator.fits(size, node.free);
     if (!this.fitsNow && (mustTrade || !this.mayTakeAnother(ask))) return false;
     const trades = this.fitsNow && this.keepsLooking && (mustTrade || nextReservationMs(this.tree, ask, node) > 0);
-    this.traded = trades ? ask.reservations[0] : undefined;
+    this.traded = trades ? this.hashOrder.first(ask.reservations) : undefined;
     this.ask = ask;
     return true;
   }

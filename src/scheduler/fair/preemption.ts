@@ -6,7 +6,7 @@ import type { App } from "./app.js";
 import type { NodeHolds } from "./node-holds.js";
 import { HEARTBEAT_MS, type Offers } from "./offers.js";
 import type { Pools } from "./pools.js";
-import { inSearchOrder } from "./search-order.js";
+import { HashOrder } from "../hash-order.js";
 import { lackOf, Starvation } from "./starvation.js";
 import { isMaster, VictimSearch } from "./victims.js";
 
@@ -35,7 +35,7 @@ export class Preemption {
     this.options = options;
     this.holds = offers.holds;
     this.apps = apps;
-    this.nodes = inSearchOrder(context.nodes);
+    this.nodes = new HashOrder(context.nodes).all();
     this.starvation = new Starvation(options, pools, offers.contenders);
     const restMs = options.waitBeforeKillMs.value + TAKING_MS + options.waitBeforeNextCheckMs.value;
     this.restMs = Math.max(1, Math.ceil(restMs / HEARTBEAT_MS)) * HEARTBEAT_MS;
