@@ -17,6 +17,7 @@ const MOST_TRIED = 40;
 const MOST_MAPS = 100_000;
 const MOST_LEADS = 4;
 const MOST_USERS = 50;
+const CLEARLY_SLOWER = 1.05;
 /** Tasks outlast the time that it takes to hand out a whole cluster, so that limits decide how long a job takes. */
 const TASK_MINUTES = 10;
 
@@ -50,7 +51,13 @@ export class Examples {
 
   private make(sketch: Sketch): Example {
     const isTried = this.made.size < MOST_TRIED;
-    const leads = this.submissionsFor(sketch, isTried ? MOST_LEADS : 1).map((each) => this.batchesOf(sketch, each));
+    // A job that may borrow idle nodes meets a limit only when it is larger.
+    const { maps = 1 } = sketch;
+    const sizes = maps > 1 ? [maps, maps * 4] : [maps];
+    const leads = this.submissionsFor(sketch, isTried ? MOST_LEADS : 1).flatMap((submission) =>
+      sizes.map((size) => this.batchesOf({ ...sketch, maps: size }, submission)),
+    );
+    let weak: Example | undefined;
     const { nodes } = this.old.cluster;
     for (const batches of isTried ? leads : []) {
       const containers = batches.reduce((total, { maps, count }) => total + (maps + 1) * count, 0);
@@ -58,9 +65,11 @@ export class Examples {
       if (cost > this.budget) break;
       this.budget -= cost;
       const [before, after] = [outcomeOf(this.old, batches), outcomeOf(this.next, batches)];
-      if (before !== after) return { command: this.commandOf(batches), before, after };
+      const example = { command: this.commandOf(batches), before: before.words, after: after.words };
+      if (before.queue !== after.queue || after.tookMs > before.tookMs * CLEARLY_SLOWER) return example;
+      if (before.words !== after.words && after.tookMs >= before.tookMs) weak ??= example;
     }
-    return { command: this.commandOf(leads[0]!) };
+    return weak ?? { command: this.commandOf(leads[0]!) };
   }
 
   /** Ways to submit it that worked before, where there are any. */
@@ -129,8 +138,15 @@ function jobOf(
   return { command, spec: { ...spec, stages } };
 }
 
-/** In words that follow "it". */
-function outcomeOf(side: Side, batches: readonly Batch[]): string {
+interface Outcome {
+  /** In words that follow "it". */
+  readonly words: string;
+  readonly queue: string | undefined;
+  /** `Infinity` if it does not finish. */
+  readonly tookMs: number;
+}
+
+function outcomeOf(side: Side, batches: readonly Batch[]): Outcome {
   const simulation = new Simulation(side.cluster);
   const jobs = batches.flatMap((batch) => {
     const { spec } = jobOf(side, batch, batches, false);
@@ -138,8 +154,14 @@ function outcomeOf(side: Side, batches: readonly Batch[]): string {
   });
   const job = jobs.at(-1)!;
   simulation.run(Infinity, () => !job.isLive);
+  const queue = job.queuePath;
   if (job.status === "finished")
-    return `takes ${formatDuration(job.endMs!)} on ${plural(job.hosts.size, "node")} in ${job.queuePath}`;
+    return {
+      words: `takes ${formatDuration(job.endMs!)} on ${plural(job.hosts.size, "node")} in ${job.queuePath}`,
+      queue,
+      tookMs: job.endMs!,
+    };
   const refusal = reasonFor(simulation.engine, job);
-  return `${job.isLive ? "never finishes" : `is ${job.status}`}${refusal ? `: ${describeRefusal(refusal)}` : ""}`;
+  const words = `${job.isLive ? "never finishes" : `is ${job.status}`}${refusal ? `: ${describeRefusal(refusal)}` : ""}`;
+  return { words, queue, tookMs: Infinity };
 }

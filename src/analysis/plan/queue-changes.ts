@@ -4,6 +4,7 @@ import { formatExpression } from "../../labels/expression.js";
 import type { CapacityQueue } from "../../model/capacity.js";
 import type { Node } from "../../model/node.js";
 import type { Queue } from "../../model/queue.js";
+import { isRefusal } from "../../scheduler/scheduler.js";
 import { openingsTo } from "../check/openings.js";
 import type { Effect } from "./change.js";
 import { kindOfNode, mapsIn, paired, type Side } from "./side.js";
@@ -18,7 +19,10 @@ export function* queueChanges(old: Side, next: Side): Generator<Effect> {
       yield { kind: "queue-added", subject, harmful: false, before: null, after, message: `new ${after} queue` };
     } else if (!is) {
       const [harmful, before] = [was.state.value === "RUNNING", typeOf(was)];
-      const message = harmful ? "removed" : "removed, after being stopped";
+      const landing = next.routes.place({ user: next.routes.vocabulary.stranger, queue: next.nameOf(was) });
+      const isMadeAgain = !isRefusal(landing) && landing.path === subject;
+      const sequel = isMadeAgain ? ", but made again, without its settings, for a job that names it" : "";
+      const message = `removed${harmful ? sequel : ", after being stopped"}`;
       yield { kind: "queue-removed", subject, harmful, before, after: null, message, sketch };
     } else {
       if (was.isLeaf !== is.isLeaf) {
