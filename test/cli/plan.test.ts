@@ -3,7 +3,7 @@ import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
-import { fixturePath } from "../support/paths.js";
+import { fixturePath, packageRoot } from "../support/paths.js";
 
 /** The labels example in `old` and in `new`, where the one node that is both big and good is no longer good. */
 function sides() {
@@ -109,4 +109,22 @@ test("text from the files stays text in Markdown and HTML", async () => {
   const page = readFileSync(join(cwd, "plan.html"), "utf8");
   expect(page).toContain("&#60;img src=x");
   expect(page).not.toContain("<img");
+});
+
+test("a twin has not drifted from the files that its cluster ran with, until they change", async () => {
+  const { lbs, json, write } = workspace();
+  const recorded = (...path: string[]) => join(packageRoot, "test", "cli", "import", ...path);
+  await lbs("import", recorded("recorded", "capacity"), "twin");
+  const parts = [recorded("live", "common.xml"), recorded("live", "capacity", "site.xml")];
+  const properties = parts.flatMap((path) => readFileSync(path, "utf8").match(/<property>[^]*?<\/property>/g)!);
+  write(
+    "git/yarn-site.xml",
+    `<configuration>${properties.filter((each) => !each.includes("${memory}")).join("")}</configuration>`,
+  );
+  const queues = readFileSync(recorded("live", "capacity", "capacity-scheduler.xml"), "utf8");
+  write("git/capacity-scheduler.xml", queues);
+  expect(await json("plan", "twin", "git")).toMatchObject({ needsRestart: false, changes: [] });
+  const limit = "<property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>1</value></property>";
+  write("git/capacity-scheduler.xml", queues.replace("</configuration>", `${limit}</configuration>`));
+  expect((await json("plan", "twin", "git")).changes[0]).toMatchObject({ kind: "user-concurrency", harmful: true });
 });

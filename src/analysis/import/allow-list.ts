@@ -5,6 +5,9 @@ import type { Element } from "./evidence.js";
 
 // Every key is named in full, and never by its prefix alone, so that nothing unforeseen reaches a twin.
 
+/** Starts the comment at the top of each file of a twin. */
+export const TWIN_MARK = "Written by lbs import.";
+
 /** Alternatives for a regular expression, from keys in which `*` stands for a name. */
 function anyOf(keys: string): string {
   return `(?:${keys.trim().replaceAll(".", "\\.").replaceAll("*", ".+").split(/\s+/).join("|")})`;

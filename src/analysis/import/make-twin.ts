@@ -8,6 +8,7 @@ import { CAPACITY_PREFIX } from "../../model/capacity.js";
 import { isMrv1Scheduling } from "../../model/mrv1.js";
 import { allQueues } from "../../model/queue.js";
 import { MEMORY } from "../../model/resources.js";
+import { TWIN_MARK } from "./allow-list.js";
 import { rebuildCapacity } from "./capacity-queues.js";
 import { checkTwin, inferGroups, type TwinCheck } from "./check-twin.js";
 import type { Evidence, Settings } from "./evidence.js";
@@ -63,7 +64,7 @@ export function makeTwin(evidence: Evidence, earlierNotes: readonly Note[] = [])
   const note: AddNote = (kind, file, message) => void notes.push({ kind, file, message });
   const drafts: Drafts = new Map();
   const render = (): Record<string, string> => {
-    const heading = (file: TwinFile): string => headingOf(`Written by lbs import. ${TITLES[file]}`, file, notes);
+    const heading = (file: TwinFile): string => headingOf(`${TWIN_MARK} ${TITLES[file]}`, file, notes);
     return Object.fromEntries(Array.from(drafts, ([file, draft]) => [file, draft(heading(file))]));
   };
 

@@ -1,4 +1,6 @@
+import { listSome } from "../../base/text.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
+import { type QueueStatistics, queueStatistics } from "../statistics.js";
 import type { Change, Effect } from "./change.js";
 import { compareJobs, countVerdicts, isLost, type JobChange, type JobVerdict } from "./compare-jobs.js";
 import { Examples } from "./examples.js";
@@ -10,8 +12,8 @@ import { rolloutSteps, type Step } from "./rollout.js";
 import { settingChanges } from "./setting-changes.js";
 import { kindOfNode, paired, Side } from "./side.js";
 import type { TimedRun } from "./timed-run.js";
+import { unknownToTwin } from "./twin-keys.js";
 import { placementChanges, userLimitChanges, usersOf } from "./user-changes.js";
-import { type QueueStatistics, queueStatistics } from "../statistics.js";
 
 export interface Plan {
   /** Whether Hadoop would start with the new files. If not, nothing else is compared. */
@@ -90,7 +92,12 @@ function changesBetween(old: Side, next: Side, workloadUsers: readonly string[],
     ...userLimitChanges(old, next, users),
   ];
   const examples = new Examples(old, next, users);
-  return [...effects, ...settingChanges(old, next, effects)]
+  const isUnknown = unknownToTwin(old.loaded, next.loaded);
+  const settings = settingChanges(old, next, effects);
+  const unknown = settings.map(({ property }) => property!).filter(isUnknown);
+  if (unknown.length > 0)
+    notes.push(`a twin holds only scheduling settings, so these are not compared: ${listSome(unknown)}`);
+  return [...effects, ...settings.filter(({ property }) => !isUnknown(property!))]
     .sort((a, b) => Number(b.harmful) - Number(a.harmful))
     .map(({ sketch, ...change }) => (change.harmful && sketch ? { ...change, example: examples.of(sketch) } : change));
 }

@@ -4,6 +4,7 @@ import type { LoadedCluster } from "../../config/load-cluster.js";
 import { changedSiteKeys, isRefreshedKey } from "../../config/refreshed-keys.js";
 import type { Change, ChangeKind } from "./change.js";
 import { GROUPS, LABELS_FILE, resolvedSettings } from "./settings.js";
+import { unknownToTwin } from "./twin-keys.js";
 
 /** One thing to do, besides copying the files, to put a change in force. */
 export interface Step {
@@ -99,12 +100,13 @@ function effectiveSiteKeys(
   );
   const named = changes.flatMap(({ property }) => property ?? []);
   const effective = new Set([...differing, ...named]);
+  const isUnknown = unknownToTwin(old, next);
   const resizes = changes.some(({ kind }) => kind === "node-size");
   const { refreshed, others } = changedSiteKeys(old, next);
   const isSiteKey = (key: string): boolean => [old, next].some(({ site }) => site.written(key) !== undefined);
   const unread = named.filter((key) => DAEMON_KEY.test(key) && isSiteKey(key) && !isRefreshedKey(old.cluster, key));
   const restarted = others.filter((key) => effective.has(key) || (resizes && WORKER_KEY.test(key)));
-  return { refreshed, restarted: [...new Set([...restarted, ...unread])] };
+  return { refreshed, restarted: [...new Set([...restarted, ...unread])].filter((key) => !isUnknown(key)) };
 }
 
 function changedQueueFiles(old: LoadedCluster, next: LoadedCluster): string[] {

@@ -14,14 +14,15 @@ const TOLD_BY: readonly (readonly [field: RegExp, kinds: readonly ChangeKind[]])
   [/\/(?:masterShare|maxAMShare|maxRunningApps|maxParallelApplications)$/, ["queue-concurrency"]],
   [/\/(?:maximumAllocation|maximumSettings)\/\d+$|\/maxContainerAllocation$/, ["queue-container-size"]],
   [/\/(?:userMaxApps|maxParallelByUser|maxParallelPerUser|userMaxJobs|otherUsersMaxJobs)/, ["user-concurrency"]],
-  [/\.resourcemanager\.scheduler\.class$|\.taskScheduler$/, ["scheduler"]],
   [/^yarn\.nodemanager\.resource\.(?:memory-mb|cpu-vcores)$|\.tasks\.maximum$/, ["node-size"]],
   [new RegExp(`^(?:${LABELS_FILE}|labelMatching)$`), ["node-labels"]],
   [new RegExp(`^${GROUPS}`), ["user-queue", "queue-access"]],
 ];
 
-/** The queues themselves are compared, and rules are compared as they are written, since they are lists. */
-const QUEUE_LIST = /^yarn\.scheduler\.capacity\.root(?:\..*)?\.queues$|^mapred\.queue\.names$/;
+/** The queues and the scheduler themselves are compared. */
+const FULLY_TOLD =
+  /^yarn\.scheduler\.capacity\.root(?:\..*)?\.queues$|^mapred\.queue\.names$|\.resourcemanager\.scheduler\.class$/;
+/** Rules are lists, in which one insertion would shift all; they are compared as they are written. */
 const RULE_FIELD = /\/(?:mappings|placementRules)\//;
 const SECRET = /password|secret|token|credential|[._-]key$/i;
 const LONGEST_VALUE = 80;
@@ -77,7 +78,7 @@ export function settingChanges(old: Side, next: Side, effects: readonly Effect[]
   for (const [key, before, after] of paired(was!.written, is!.written)) {
     const isResolved = (before?.isResolved ?? true) && (after?.isResolved ?? true);
     const isOwnFile = /^(?:allocations\/|yarn\.scheduler\.capacity\.|queuePlacementPolicy)/.test(key);
-    if (before?.value === after?.value || QUEUE_LIST.test(key) || (isSameScheduler ? isResolved : isOwnFile)) continue;
+    if (before?.value === after?.value || FULLY_TOLD.test(key) || (isSameScheduler ? isResolved : isOwnFile)) continue;
     consider(key, before, after);
   }
   return [...named].flatMap(([identity, effect]) => (told.has(identity) ? [] : effect));

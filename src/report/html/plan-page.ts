@@ -34,7 +34,7 @@ function headlines({ plan, workload }: outline.PlanReport): Figure[] {
   });
   const counts = workload?.counts;
   return [
-    { value: plan.refreshable ? "Accepted" : "Refused", caption: "by -refreshQueues", isAlarming: !plan.refreshable },
+    { value: plan.refreshable ? "Accepted" : "Refused", caption: "by a refresh", isAlarming: !plan.refreshable },
     { value: plan.needsRestart ? "Yes" : "No", caption: "needs a restart", isAlarming: plan.needsRestart },
     count(harmful, "harmful changes", true),
     count(plan.changes.length - harmful, "other changes"),

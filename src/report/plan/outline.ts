@@ -141,7 +141,6 @@ export function someJobs({ jobs }: WorkloadEffect, mostOfEach: number): JobChang
 /** In words that follow the job's name and verdict. */
 export function describeJob(job: JobChange): string {
   const { verdict, before, after, reason, because } = job;
-  const kinds = (nodes: readonly string[] = []): string => listSome(nodes.map((kind) => `[${kind}]`));
   const times = (verb: string, field: "tookMs" | "waitMs"): string | undefined =>
     before[field] === null || after[field] === null || before[field] === after[field]
       ? undefined
@@ -157,10 +156,16 @@ export function describeJob(job: JobChange): string {
   const parts = [
     isTimed && (times("takes", "tookMs") ?? times("waits", "waitMs") ?? ending),
     before.queue !== after.queue && before.queue && after.queue && `runs in ${after.queue}, not ${before.queue}`,
-    verdict === "moved" &&
-      before.queue === after.queue &&
-      `runs on nodes of ${kinds(after.nodes)}, not ${kinds(before.nodes)}`,
+    verdict === "moved" && before.queue === after.queue && describeMove(before.nodes, after.nodes),
     cause && (isLost(job) || verdict === "slower" ? cause : `before, ${cause}`),
   ];
   return parts.filter(Boolean).join("; ");
+}
+
+function describeMove(before: readonly string[] = [], after: readonly string[] = []): string {
+  const only = (words: string, kinds: readonly string[], others: readonly string[]): string[] => {
+    const own = kinds.filter((kind) => !others.includes(kind)).map((kind) => `[${kind}]`);
+    return own.length > 0 ? [`${words} nodes labelled ${listSome(own)}`] : [];
+  };
+  return [...only("now uses", after, before), ...only("no longer uses", before, after)].join("; ");
 }
