@@ -13,6 +13,7 @@ import { plan } from "./commands/plan.js";
 import { reset } from "./commands/reset.js";
 import { shares } from "./commands/shares.js";
 import { simulate } from "./commands/simulate.js";
+import { tune } from "./commands/tune.js";
 
 /** In the order that `lbs --help` lists them. */
 export const COMMANDS: readonly CommandDefinition[] = [
@@ -27,6 +28,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   explain,
   plan,
   check,
+  tune,
   importCluster,
   // The virtual cluster
   env,

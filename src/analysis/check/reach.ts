@@ -14,6 +14,7 @@ import { holds, refuted, undecided, type Verdict } from "./verdict.js";
 /** How many ways in are simulated in search of one that shows the breach. */
 const MOST_LEADS = 24;
 const MOST_MAPS = 100_000;
+const MOST_MAPS_IN_ALL = 300_000;
 
 const DROPPED_LABEL_CAVEAT =
   "MapR's manuals say that YARN ignores a job's label if the labels file never mentions it, and the proof follows " +
@@ -63,12 +64,14 @@ function kindOf({ partition, labels }: Node): string {
 function demonstrate(routes: Routes, leads: readonly Lead[], barred: readonly Node[]): Verdict {
   const { loaded } = routes;
   let obstacle: string | undefined;
+  let mapsLeft = MOST_MAPS_IN_ALL;
   for (const maps of mapCounts(loaded.cluster)) {
     const tried = new Set<string>();
     for (const { route, openings } of leads) {
       for (const { conf, because } of openings) {
         const example = exampleJob(loaded, route.submission, conf, maps);
-        if (tried.has(example.command)) continue;
+        if (tried.has(example.command) || maps > mapsLeft) continue;
+        mapsLeft -= maps;
         tried.add(example.command);
         const { simulation, job, hosts } = tryJob(loaded, example);
         const reached = barred.map(({ host }) => host).filter((host) => hosts.has(host));

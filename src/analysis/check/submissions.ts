@@ -34,6 +34,9 @@ export interface Vocabulary {
   readonly gap?: string;
 }
 
+/** Where a key's queue path ends, when more than one word follows it. */
+const SETTING_GROUP =
+  /\.(?:auto-queue-creation-v2|auto-create-child-queue|leaf-queue-template|accessible-node-labels)(?:\..*)?$/;
 const UNMODELLED_GATE =
   /placement-rules|tag-based-placement|authorization-provider|submission-preprocessor|enforced-partitions|default-node-label/;
 
@@ -105,22 +108,21 @@ export function vocabularyOf(cluster: Cluster, taken: readonly string[]): Vocabu
 
 /** The paths of the queues that do not exist yet, and that keys would configure once they are made. */
 function configuredPaths({ root, declaredKeys }: CapacityScheduling): string[] {
-  const declared = allQueues(root);
-  if (!declared.some(({ rules }) => rules.autoCreation)) return [];
-  const creates = new Map(declared.map(({ path, rules }) => [path, rules.autoCreation !== undefined]));
-  const paths = declaredKeys.flatMap(({ name }) => {
-    const owner = parentPath(name.slice(CAPACITY_PREFIX.length)).replace(
-      /\.(?:auto-queue-creation-v2|auto-create-child-queue|leaf-queue-template|accessible-node-labels)(?:\..*)?$/,
-      "",
-    );
-    let above = owner;
-    while (above !== "" && !creates.has(above)) above = parentPath(above);
-    if (above === owner || above === "") return [];
-    const below = owner.slice(above.length + 1).split(".");
-    const lineage = below.map((_, depth) => [above, ...below.slice(0, depth + 1)].join("."));
-    return creates.get(above) ? lineage : [];
-  });
-  return unique(paths);
+  const queues = allQueues(root);
+  const creators = queues.filter(({ rules }) => rules.autoCreation).map(({ path }) => path.split("."));
+  const declared = new Set(queues.map(({ path }) => path));
+  const owners = unique(
+    declaredKeys.map(({ name }) => parentPath(name.slice(CAPACITY_PREFIX.length)).replace(SETTING_GROUP, "")),
+  )
+    .filter((owner) => !declared.has(owner))
+    .map((owner) => owner.split("."));
+  const paths = creators.flatMap((creator) =>
+    owners
+      .filter((owner) => creator.every((word, depth) => owner[depth] === word || owner[depth] === "*"))
+      .map((owner) => owner.slice(creator.length))
+      .flatMap((below) => below.map((_, depth) => [...creator, ...below.slice(0, depth + 1)].join("."))),
+  );
+  return unique(paths).filter((path) => !declared.has(path));
 }
 
 /** The lists of queues that are made at submission are not in the tree. */

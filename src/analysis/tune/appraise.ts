@@ -1,0 +1,40 @@
+import { type Finding, InputError, throwIfFatal } from "../../base/finding.js";
+import { Source } from "../../base/source.js";
+import { readChecks } from "../../config/checks/read-checks.js";
+import { runChecks, type Workloads } from "../check/run-checks.js";
+import type { Verdict } from "../check/verdict.js";
+import { type FileBundle, loadBundle } from "../run-request.js";
+
+/** One candidate, as plain data, so that a worker thread can take it. */
+export interface AppraisalRequest {
+  readonly files: FileBundle;
+  readonly checks: { readonly file: string; readonly text: string };
+  readonly workloads: Workloads;
+}
+
+export type Appraisal =
+  | { readonly verdicts: readonly { readonly name: string; readonly verdict: Verdict }[] }
+  /** Hadoop would refuse these files, or the checks make no sense with them. */
+  | { readonly refusal: string };
+
+export function appraise({ files, checks: { file, text }, workloads }: AppraisalRequest): Appraisal {
+  try {
+    const loaded = loadBundle(files);
+    const source = new Source(file, text);
+    const findings: Finding[] = [];
+    const { checks } = readChecks(source, loaded.cluster, (finding) => findings.push(finding));
+    throwIfFatal(findings, new Map());
+    const { results } = runChecks(loaded, checks, workloads, source);
+    return { verdicts: results.map(({ check: { name }, verdict }) => ({ name, verdict })) };
+  } catch (error) {
+    if (error instanceof InputError) return { refusal: error.findings[0]!.message };
+    throw error;
+  }
+}
+
+/** `Infinity` for a candidate that could not be judged. */
+export function failureCount(appraisal: Appraisal): number {
+  return "refusal" in appraisal
+    ? Infinity
+    : appraisal.verdicts.filter(({ verdict }) => verdict.outcome !== "holds").length;
+}

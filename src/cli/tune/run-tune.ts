@@ -1,0 +1,66 @@
+import { runChecks, type Workloads } from "../../analysis/check/run-checks.js";
+import { bundleOf, containerCount } from "../../analysis/run-request.js";
+import type { AppraisalRequest } from "../../analysis/tune/appraise.js";
+import { refuseInertKnobs } from "../../analysis/tune/inert-knobs.js";
+import { type SearchFlags, SearchSpace } from "../../analysis/tune/search-space.js";
+import { search } from "../../analysis/tune/search.js";
+import { withFiles } from "../../config/files.js";
+import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import type { TraceOptions } from "../../config/traces/trace-options.js";
+import { caveatFields } from "../../report/caveats.js";
+import { renderDiff, unifiedDiff } from "../../report/diff.js";
+import { renderTuning, tuningFields } from "../../report/tuning.js";
+import { openChecks, openWorkloadsOf } from "../check/open-checks.js";
+import { EXIT, type Io, print, printJson, styleOf } from "../io.js";
+import { openCluster } from "../open-cluster.js";
+import { runInParallel } from "../parallel/pool.js";
+
+export interface TuneOptions extends TraceOptions, SearchFlags {
+  readonly checks?: string;
+  readonly config?: string;
+  readonly format: string;
+}
+
+const CLEAR_LINE = "\r\x1b[K";
+
+export async function runTune(io: Io, path: string, options: TuneOptions): Promise<number> {
+  const loaded = openCluster(io, { config: options.config });
+  const space = new SearchSpace(loaded, options);
+  const file = openChecks(io, loaded, options.checks);
+  const { workloads, assumptions } = await openWorkloadsOf(io, loaded, file, path, options);
+
+  // Jobs take their defaults from the site files, so they are read again when a key of those is searched.
+  const shapesJobs = space.knobs.some((knob) => knob.kind === "setting" && /-site\.xml$/.test(knob.edit("").file));
+  const quiet: Io = { ...io, stderr: { write: () => undefined } };
+  const workloadsFor = async (changed: LoadedCluster): Promise<Workloads> =>
+    shapesJobs ? (await openWorkloadsOf(quiet, changed, file, path, options)).workloads : workloads;
+  await refuseInertKnobs(space, loaded, workloadsFor);
+
+  const containers = [...workloads.values()].reduce((total, { workload }) => total + containerCount(workload), 0);
+  const checks = { file: file.source.file, text: file.source.text };
+  const result = await search(space.candidates, async (batch, done) => {
+    if (io.stderr.isTTY) io.stderr.write(`${CLEAR_LINE}tried ${done} of ${space.candidates.length}`);
+    const requests: AppraisalRequest[] = [];
+    for (const candidate of batch) {
+      const files = withFiles(loaded.files, space.edit(candidate).contents);
+      const own = shapesJobs ? await workloadsFor(loadCluster(files)) : workloads;
+      requests.push({ files: bundleOf(files), checks, workloads: own });
+    }
+    return runInParallel(io, "appraise", requests, containers * requests.length);
+  });
+  if (io.stderr.isTTY) io.stderr.write(CLEAR_LINE);
+  // If no candidate could be judged, the fault may be the check file's; judging the files as they are would throw it.
+  if (result.attempts.every(({ appraisal }) => "refusal" in appraisal))
+    runChecks(loaded, file.checks, workloads, file.source);
+
+  if (options.format === "json")
+    printJson(io, { ...tuningFields(space, result), ...caveatFields(loaded.cluster, assumptions) });
+  else {
+    const style = styleOf(io);
+    print(io, renderTuning(style, space, result));
+    const diff = result.best ? unifiedDiff(space.edit(result.best.candidate).changes) : "";
+    // `patch` needs the lines byte for byte.
+    if (diff !== "") io.stdout.write(`\n${io.stdout.isTTY ? `${renderDiff(style, diff)}\n` : diff}`);
+  }
+  return result.best ? EXIT.fine : EXIT.errorsFound;
+}

@@ -1,0 +1,85 @@
+import { failureCount } from "../analysis/tune/appraise.js";
+import type { SearchSpace } from "../analysis/tune/search-space.js";
+import type { Attempt, SearchResult } from "../analysis/tune/search.js";
+import { printable } from "../base/text.js";
+import { plural } from "../base/units.js";
+import { caveatsIn, differenceOf } from "./checks.js";
+import { unifiedDiff } from "./diff.js";
+import { type Style, wrap } from "./style.js";
+
+/** All but the diff. `patch` skips what comes before a diff, so the two may be printed together. */
+export function renderTuning(style: Style, space: SearchSpace, { attempts, best, nearestMiss }: SearchResult): string {
+  const all = plural(space.candidates.length, "candidate");
+  const refused = attempts.filter(({ appraisal }) => "refusal" in appraisal).length;
+  const ofThem = refused > 0 ? ` (${refused} could not be run)` : "";
+  const miss = (title: string): string[] =>
+    nearestMiss ? [title, ...valueLines(space, nearestMiss, false), ...failureLines(nearestMiss)] : [];
+  if (!best)
+    return [style.bold(`Nothing in range passes: tried ${all}${ofThem}.`), "", ...miss("The nearest miss:")].join("\n");
+  const cheaper = attempts.length - 1;
+  const rank =
+    cheaper === 0
+      ? "It is the cheapest in range; one outside the range may pass too."
+      : `${cheaper === 1 ? "The one cheaper candidate fails" : `All ${cheaper} cheaper candidates fail`}${ofThem}. The nearest miss:`;
+  return [
+    style.bold(`The cheapest of ${all} that passes every check:`),
+    ...valueLines(space, best, true),
+    ...caveatsOfAttempt(best).map((caveat) => line(`note: ${caveat}`)),
+    "",
+    ...(cheaper === 0 ? [rank] : miss(wrap(rank))),
+  ].join("\n");
+}
+
+export function tuningFields(space: SearchSpace, { attempts, best }: SearchResult): object {
+  const valuesOf = ({ candidate }: Attempt): object =>
+    Object.fromEntries(
+      space.choices(candidate).map(({ knob, value }) => [knob.name, knob.kind === "nodes" ? Number(value) : value]),
+    );
+  const edited = best && space.edit(best.candidate);
+  return {
+    found: best !== undefined,
+    candidates: space.candidates.length,
+    best:
+      best && edited
+        ? {
+            values: valuesOf(best),
+            edits: edited.edits,
+            diff: unifiedDiff(edited.changes),
+            caveats: caveatsOfAttempt(best),
+          }
+        : null,
+    tried: attempts.map((attempt) => ({
+      values: valuesOf(attempt),
+      passed: failureCount(attempt.appraisal) === 0,
+      failures: failuresOf(attempt),
+      refusal: "refusal" in attempt.appraisal ? attempt.appraisal.refusal : undefined,
+    })),
+  };
+}
+
+function valueLines(space: SearchSpace, { candidate }: Attempt, withCurrent: boolean): string[] {
+  return space.choices(candidate).map(({ knob: { kind, name, current }, value }) => {
+    const now = current === value ? "as now" : `now ${current ?? "unset"}`;
+    return line(`${kind === "nodes" ? `nodes of ${name}` : name} = ${value}${withCurrent ? ` (${now})` : ""}`);
+  });
+}
+
+function failureLines(attempt: Attempt): string[] {
+  if ("refusal" in attempt.appraisal) return [line(`cannot be run: ${attempt.appraisal.refusal}`)];
+  return failuresOf(attempt).map(({ name, message }) => line(`fails "${name}": ${message}`));
+}
+
+function failuresOf({ appraisal }: Attempt): { name: string; message: string }[] {
+  if ("refusal" in appraisal) return [];
+  return appraisal.verdicts.flatMap(({ name, verdict }) =>
+    verdict.outcome === "holds" ? [] : [{ name, message: differenceOf(verdict) }],
+  );
+}
+
+function caveatsOfAttempt({ appraisal }: Attempt): string[] {
+  return "refusal" in appraisal ? [] : [...new Set(appraisal.verdicts.flatMap(({ verdict }) => caveatsIn(verdict)))];
+}
+
+function line(text: string): string {
+  return wrap(`  ${printable(text).replaceAll("\n", " ")}`, "    ");
+}
