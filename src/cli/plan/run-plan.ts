@@ -64,7 +64,7 @@ export async function runPlan(
   const report: PlanReport = { oldName, newName, plan, workload, caveats: [...caveats, ...ofWorkload] };
 
   if (options.format === "json")
-    printPieces(io, jsonPieces({ ...jsonOf(report), notes, ...caveatFields(limits, ofTrace) }));
+    await printPieces(io, jsonPieces({ ...jsonOf(report), notes, ...caveatFields(limits, ofTrace) }));
   else
     print(
       io,

@@ -28,7 +28,7 @@ function fair(inA = "", rest = "", labels?: string): Files {
     ...(labels && { "node.labels": labels }),
   };
 }
-function fixture(name: string, edit = (text: string, _file: string) => text): Files {
+function fixture(name: string, edit: (text: string, file: string) => string = (text) => text): Files {
   const read = (file: string) => [file, edit(readFileSync(join(fixturePath(name), file), "utf8"), file)];
   return Object.fromEntries(readdirSync(fixturePath(name)).map(read));
 }
