@@ -8,6 +8,7 @@ import { explain } from "./commands/explain.js";
 import { importCluster } from "./commands/import.js";
 import { init } from "./commands/init.js";
 import { lint } from "./commands/lint.js";
+import { migrate } from "./commands/migrate.js";
 import { nodes } from "./commands/nodes.js";
 import { plan } from "./commands/plan.js";
 import { reset } from "./commands/reset.js";
@@ -30,6 +31,7 @@ export const COMMANDS: readonly CommandDefinition[] = [
   check,
   tune,
   importCluster,
+  migrate,
   // The virtual cluster
   env,
   hadoopPrograms,

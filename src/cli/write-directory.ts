@@ -13,6 +13,8 @@ export interface WriteOptions {
   readonly besideOthers?: boolean;
   /** Names of the files that are scripts. */
   readonly executable?: readonly string[];
+  /** Permissions by name, for copies of files that have their own. */
+  readonly modes?: Readonly<Record<string, number>>;
 }
 
 /** Refuses early, before slow work, a directory that `writeDirectory` would refuse for not being empty. */
@@ -69,14 +71,15 @@ function createWhole(target: string, files: NewFiles, options: WriteOptions): vo
   }
 }
 
-function fill(directory: string, files: NewFiles, { executable = [] }: WriteOptions): void {
+function fill(directory: string, files: NewFiles, { executable = [], modes = {} }: WriteOptions): void {
   const created: string[] = [];
   try {
     for (const [name, content] of Object.entries(files)) {
       const path = join(directory, name);
       const folder = mkdirSync(dirname(path), { recursive: true });
       if (folder !== undefined) created.push(folder);
-      writeFileSync(path, "", { flag: "wx", mode: executable.includes(name) ? 0o777 : 0o666 });
+      const usual = executable.includes(name) ? 0o777 : 0o666;
+      writeFileSync(path, "", { flag: "wx", mode: Object.hasOwn(modes, name) ? modes[name] : usual });
       created.push(path);
       writeFileSync(path, content);
     }

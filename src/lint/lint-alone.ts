@@ -1,6 +1,6 @@
 import type { Source } from "../base/source.js";
 import { type ConfigFiles, memoryFiles } from "../config/files.js";
-import { loadCluster } from "../config/load-cluster.js";
+import { loadCluster, type LoadedCluster } from "../config/load-cluster.js";
 import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../config/yarn/choose-scheduler.js";
 import { RULES } from "./all-rules.js";
 import { properties } from "./example-files.js";
@@ -63,16 +63,16 @@ const CLUSTER_FILES = new Set([...Object.values(SETUPS).map(({ name }) => name),
 const NEED_DIRECTORY = new Set(RULES.filter((rule) => rule.needsDirectory).map((rule) => rule.id));
 
 /** One file, among Hadoop's defaults. Of `directory`, which holds it, only what the file itself names is read. */
-export async function lintAlone(
+export function loadAlone(
   source: Source,
   bytes: Uint8Array,
   kind: keyof typeof SETUPS,
   directory: ConfigFiles,
-): Promise<LintResult> {
+): LoadedCluster {
   const { name: expectedName, siteFiles } = SETUPS[kind];
   const madeUp = siteFiles?.(source) ?? {};
   const madeUpFiles = memoryFiles(madeUp);
-  const loaded = loadCluster({
+  return loadCluster({
     pathOf: (name) =>
       name === expectedName ? source.file : CLUSTER_FILES.has(name) ? `(default)/${name}` : directory.pathOf(name),
     read(name) {
@@ -80,6 +80,16 @@ export async function lintAlone(
       return CLUSTER_FILES.has(name) ? madeUpFiles.read(name) : directory.read(name);
     },
   });
+}
+
+export async function lintAlone(
+  source: Source,
+  bytes: Uint8Array,
+  kind: keyof typeof SETUPS,
+  directory: ConfigFiles,
+): Promise<LintResult> {
+  const { siteFiles } = SETUPS[kind];
+  const loaded = loadAlone(source, bytes, kind, directory);
   const idle = kind === "capacity" || kind === "fair" ? await openIdleCluster(loaded) : undefined;
   const others = kind === "workload" || kind === "checks" ? [source] : [];
   const { findings: all, sources, unmodelled } = lintCluster(loaded, others, { idle, isAlone: true });

@@ -32,6 +32,21 @@ export function appendToRoot(source: Source, root: XmlElement, xml: string): Spl
   return { start, end: start, text: childIndent(source, root) + xml + lineEndingOf(source) };
 }
 
+/** Removes an element that holds none of its own name, and its lines if it has them to itself. */
+export function removeElement(source: Source, element: XmlElement): Splice {
+  const { text } = source;
+  const startTag = startTagOf(source, element);
+  const markup = new RegExp(`<!--[^]*?-->|<!\\[CDATA\\[[^]*?\\]\\]>|</${element.name}\\s*>`, "g");
+  markup.lastIndex = startTag.end;
+  while (!startTag.isEmpty && markup.exec(text)?.[0].startsWith("<!"));
+  const [start, end] = [source.offsetOf(element.span), markup.lastIndex];
+  const from = text.lastIndexOf("<", start);
+  const lineStart = start - element.span.column + 1;
+  const rest = /^[ \t]*\r?\n/.exec(text.slice(end, end + 200))?.[0];
+  const isAlone = rest !== undefined && text.slice(lineStart, from).trim() === "";
+  return isAlone ? { start: lineStart, end: end + rest.length, text: "" } : { start: from, end, text: "" };
+}
+
 function startTagOf(source: Source, element: XmlElement): StartTag {
   const tag = /(?:[^>"']|"[^"]*"|'[^']*')*>/y;
   tag.lastIndex = source.offsetOf(element.span);

@@ -13,7 +13,7 @@ export function writeProperties(properties: readonly PropertyToWrite[], heading?
     ...(comment ? [xmlComment(comment, "  ")] : []),
     "  <property>",
     `    <name>${escapeXml(name)}</name>`,
-    `    <value>${escapeXml(String(value))}</value>`,
+    `    <value>${escapeXml(String(value)).replaceAll("&quot;", '"')}</value>`,
     ...(isFinal ? ["    <final>true</final>"] : []),
     "  </property>",
   ]);

@@ -3,13 +3,15 @@ import type { Job } from "../../state.js";
 
 const DEFAULT_POOL = "default";
 
-export function poolNameOf({ poolNameProperty }: Mrv1FairScheduling, job: Job): string {
+type Submitted = Pick<Job, "spec"> & { readonly queue: { readonly name: string } };
+
+export function poolNameOf({ poolNameProperty }: Mrv1FairScheduling, job: Submitted): string {
   const { conf } = job.spec;
   return (conf["mapred.fairscheduler.pool"] ?? propertyOf(job, poolNameProperty) ?? DEFAULT_POOL).trim();
 }
 
 /** A workload states some of a job's properties as fields of their own. */
-function propertyOf({ spec, queue }: Job, key: string): string | undefined {
+function propertyOf({ spec, queue }: Submitted, key: string): string | undefined {
   if (key === "user.name" || key === "mapreduce.job.user.name") return spec.user;
   if (key === "mapred.job.queue.name" || key === "mapreduce.job.queuename") return queue.name;
   if (key === "mapred.job.name" || key === "mapreduce.job.name") return spec.name;

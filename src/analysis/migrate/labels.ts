@@ -1,0 +1,179 @@
+import { defaultSetting, type Setting } from "../../base/setting.js";
+import { shellWord } from "../../base/shell.js";
+import { compareText, listSome } from "../../base/text.js";
+import { plural } from "../../base/units.js";
+import { type Expression, formatExpression } from "../../labels/expression.js";
+import type { Cluster } from "../../model/cluster.js";
+import type { JobSpec } from "../../model/job.js";
+import { effectiveLabel } from "../../model/labelling.js";
+import { NO_PARTITION } from "../../model/node.js";
+import type { QueueLabels } from "../../model/queue.js";
+import { allDrafts, type Draft, type QueueDraft } from "./draft.js";
+import type { Notes } from "./notes.js";
+import { type Fit, type NewPartition, PartitionPlan } from "./partitions.js";
+
+/** A job label in use, or the lack of one, in one queue. */
+export interface LabelUse {
+  readonly queue: QueueDraft;
+  readonly labels: QueueLabels;
+  readonly label: Setting<Expression> | undefined;
+}
+
+/** A row of the table from old job labels to new ones. */
+export interface LabelRow extends Omit<Fit, "partition"> {
+  /** `null` for a job without one. */
+  readonly label: string | null;
+  readonly queues: readonly string[];
+  /** `""` is the default one; `null` says that none will do. */
+  readonly partition: string | null;
+  /** Whether the job can run on exactly the nodes that it could before. */
+  readonly kept: boolean;
+}
+
+export interface Partitioning {
+  /** The default one is first. */
+  readonly partitions: readonly NewPartition[];
+  readonly table: readonly LabelRow[];
+  /** The partitions in which a queue, or one below it, gets a share. */
+  readonly access: ReadonlyMap<QueueDraft, ReadonlySet<string>>;
+  /** Where a leaf's jobs run when they name no partition. */
+  readonly homes: ReadonlyMap<QueueDraft, string>;
+  partitionOf(use: LabelUse): string | undefined;
+}
+
+export function useOf(draft: Draft, job: JobSpec, queue: QueueDraft): LabelUse {
+  return { queue, labels: draft.labelsOf?.(job) ?? queue.labels, label: job.label };
+}
+
+/** `kept` are job labels that must work in every queue. */
+export function convertLabels(
+  { labelling }: Cluster,
+  draft: Draft,
+  jobUses: readonly LabelUse[],
+  kept: readonly Setting<Expression>[],
+  notes: Notes,
+): Partitioning {
+  const leaves = allDrafts(draft.root).filter(({ isLeaf }) => isLeaf);
+  const everywhere = (label: Setting<Expression> | undefined): LabelUse[] =>
+    leaves.map((queue) => ({ queue, labels: queue.labels, label }));
+  const expressionOf = ({ labels, label }: LabelUse): Expression | undefined =>
+    effectiveLabel(labelling, labels, label).expression;
+  const plain = everywhere(undefined);
+  const uses = [...plain, ...jobUses, ...kept.flatMap(everywhere)];
+  const plan = new PartitionPlan(draft.nodes, uses.map(expressionOf));
+  const fitOf = (use: LabelUse): Fit => plan.fit(expressionOf(use));
+
+  const access = new Map<QueueDraft, Set<string>>(allDrafts(draft.root).map((queue) => [queue, new Set()]));
+  for (const use of uses) for (const name of fitOf(use).choices) access.get(use.queue)!.add(name);
+  for (const [queue, names] of [...access].reverse()) {
+    for (const child of [...queue.children, queue.template ?? []].flat())
+      for (const name of access.get(child)!) names.add(name);
+  }
+  for (const use of uses)
+    noteUse(use, fitOf(use), expressionOf(use), effectiveLabel(labelling, use.labels, use.label).ignored, notes);
+  const lenders = plan.partitions.filter(({ exclusive }) => !exclusive).map(({ name }) => name);
+  if (labelling.kind === "mapr") notePartitions(labelling.path, lenders, notes);
+
+  const inUse = new Set(uses.map(({ label }) => label && formatExpression(label.value)));
+  const others = [...((labelling.kind === "mapr" && labelling.file?.knownLabels) || [])]
+    .map((name) => defaultSetting<Expression>("label", { kind: "label", name }))
+    .filter(({ value }) => !inUse.has(formatExpression(value)));
+  const possible = others.flatMap(everywhere).filter((use) => fitOf(use).nodesBefore > 0);
+  const rows = [...uses, ...possible].map((use) => {
+    const fit = fitOf(use);
+    const choices = fit.choices.filter((name) => access.get(use.queue)!.has(name));
+    return {
+      use,
+      fit:
+        choices[0] === fit.partition
+          ? { ...fit, choices }
+          : { ...fit, partition: undefined, choices: [], nodesAfter: 0 },
+    };
+  });
+  return {
+    partitions: plan.partitions,
+    table: labelling.kind === "mapr" ? tableOf(rows) : [],
+    access,
+    homes: new Map(plain.map((use) => [use.queue, fitOf(use).partition ?? NO_PARTITION])),
+    partitionOf: (use) => fitOf(use).partition,
+  };
+}
+
+export function partitionTitle(name: string): string {
+  return name === NO_PARTITION ? "(default)" : name;
+}
+
+function noteUse(
+  { labels, label }: LabelUse,
+  fit: Fit,
+  expression: Expression | undefined,
+  ignored: readonly { label: Setting<Expression> }[],
+  notes: Notes,
+): void {
+  for (const each of ignored)
+    notes.ifWritten("decided", each.label, "it is left out, since the old cluster ignores it");
+  const origin = label ?? labels.label ?? { property: "label" };
+  const subject = expression ? formatExpression(expression) : "a job without a label";
+  if (fit.nodesBefore === 0 && expression && fit.partition) {
+    notes.add(
+      "decided",
+      origin,
+      `no node satisfies ${subject}, so its jobs still wait, in the empty partition ${fit.partition}`,
+    );
+  }
+  if (fit.nodesAfter === fit.nodesBefore) return;
+  const message =
+    `${subject} had ${plural(fit.nodesBefore, "node")}, and a job can ask for only one partition: ` +
+    `it gets ${partitionTitle(fit.partition!)}, with ${fit.nodesAfter}. The choices are ${fit.choices.map(partitionTitle).join(", ")}`;
+  notes.add("no-equivalent", origin, message);
+}
+
+function notePartitions(path: Setting<string>, lenders: readonly string[], notes: Notes): void {
+  notes.add("approximate", path, "partitions name hosts and not patterns: give each new node its partition yourself");
+  if (lenders.length === 0) return;
+  const message =
+    `${listSome(lenders, 6)} ${lenders.length === 1 ? "is" : "are"} not exclusive, so that jobs of the default partition ` +
+    "can still run there. They only borrow: they get what no labelled job wants, have no guarantee there and no " +
+    "maximum, lose it first if preemption is on, and start their ApplicationMasters in the default partition";
+  notes.add("approximate", path, message);
+}
+
+function tableOf(rows: readonly { use: LabelUse; fit: Fit }[]): LabelRow[] {
+  const merged = new Map<string, { row: Omit<LabelRow, "queues">; queues: Set<string> }>();
+  for (const { use, fit } of rows) {
+    const label = use.label ? formatExpression(use.label.value) : null;
+    const row = {
+      label,
+      ...fit,
+      partition: fit.partition ?? null,
+      kept: fit.partition !== undefined && fit.nodesAfter === fit.nodesBefore,
+    };
+    const key = JSON.stringify(row);
+    if (!merged.has(key)) merged.set(key, { row, queues: new Set() });
+    merged.get(key)!.queues.add(use.queue.path);
+  }
+  const table = Array.from(merged.values(), ({ row, queues }) => ({ ...row, queues: [...queues] }));
+  return table.sort((a, b) => compareText(a.label ?? "", b.label ?? ""));
+}
+
+/** Keeps each command well within the length that Linux allows one argument. */
+const HOSTS_PER_COMMAND = 200;
+
+export function partitionScript(partitions: readonly NewPartition[]): string {
+  const named = partitions.filter(({ name }) => name !== NO_PARTITION);
+  const rmadmin = (verb: string, argument: string): string => `yarn rmadmin ${verb} ${shellWord(argument)}`;
+  const commands = named.flatMap(({ name, nodes }) =>
+    Array.from({ length: Math.ceil(nodes.length / HOSTS_PER_COMMAND) }, (_, index) => {
+      const some = nodes.slice(index * HOSTS_PER_COMMAND, (index + 1) * HOSTS_PER_COMMAND);
+      return rmadmin("-replaceLabelsOnNode", some.map(({ host }) => `${host}=${name}`).join(" "));
+    }),
+  );
+  return [
+    "#!/bin/sh",
+    "# Run once, as a YARN administrator, after the ResourceManager has started with these files.",
+    "set -e",
+    rmadmin("-addToClusterNodeLabels", named.map(({ name, exclusive }) => `${name}(exclusive=${exclusive})`).join(",")),
+    ...commands,
+    "",
+  ].join("\n");
+}

@@ -1,0 +1,50 @@
+import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import { NO_PARTITION } from "../../model/node.js";
+import type { Capacities } from "./capacities.js";
+import type { Draft, Keys, QueueDraft } from "./draft.js";
+import type { Partitioning } from "./labels.js";
+
+const CREATION = "auto-queue-creation-v2";
+
+/** The properties of `capacity-scheduler.xml`, each parent before its children. */
+export function capacityKeys(draft: Draft, { partitions, access, homes }: Partitioning, capacities: Capacities): Keys {
+  const labelKeys = (queue: QueueDraft): Keys => {
+    if (partitions.length === 1 || queue === draft.root) return {};
+    const named = partitions.filter(({ name }) => name !== NO_PARTITION && access.get(queue)!.has(name));
+    return {
+      // A lone space is Hadoop's way to say none, where an empty value would inherit.
+      "accessible-node-labels": named.map(({ name }) => name).join(",") || " ",
+      "default-node-label-expression": homes.get(queue) || undefined,
+    };
+  };
+  const entries = under(CAPACITY_PREFIX, {
+    ...draft.keys,
+    "legacy-queue-mode.enabled": capacities.needsVectors ? false : undefined,
+  });
+  const add = (prefix: string, keys: Keys): void => void entries.push(...under(CAPACITY_PREFIX + prefix, keys));
+  const visit = (queue: QueueDraft): void => {
+    const { path, children, template } = queue;
+    add(`${path}.`, {
+      queues: children.map(({ name }) => name).join(",") || undefined,
+      ...capacities.keysOf(queue),
+      ...labelKeys(queue),
+      ...Object.fromEntries(Object.entries(queue.keys).filter(([key]) => !(key in capacities.keysOf(queue)))),
+    });
+    if (template) {
+      const shares = { ...capacities.keysOf(template), ...labelKeys(template) };
+      add(`${path}.${CREATION}.`, { enabled: true });
+      add(`${path}.${CREATION}.template.`, shares);
+      add(`${path}.${CREATION}.leaf-template.`, template.keys);
+      // The leaves of a parent that is itself made at submission.
+      if (partitions.length > 1) add(`${path}.*.${CREATION}.template.`, shares);
+      add(`${path}.*.${CREATION}.leaf-template.`, template.keys);
+    }
+    children.forEach(visit);
+  };
+  visit(draft.root);
+  return Object.fromEntries(entries);
+}
+
+function under(prefix: string, keys: Keys): [string, Keys[string]][] {
+  return Object.entries(keys).map(([key, value]) => [prefix + key, value]);
+}

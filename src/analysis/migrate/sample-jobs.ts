@@ -1,0 +1,61 @@
+import { Source } from "../../base/source.js";
+import { admits } from "../../model/acl.js";
+import { type Cluster, groupsOf } from "../../model/cluster.js";
+import { isMrv1Scheduling } from "../../model/mrv1.js";
+import { allQueues, lineage, type Queue } from "../../model/queue.js";
+import { MAP_SLOTS, MEMORY } from "../../model/resources.js";
+import { declaredPools } from "../../scheduler/mrv1/fair/pools.js";
+import { listEntry, section, yamlDocument } from "../import/write-yaml.js";
+
+export const MOST_SAMPLED_QUEUES = 1000;
+const MOST_TASKS = 100_000;
+const GAP_SECONDS = 5;
+
+/**
+ * A workload for the old cluster: a job in each leaf queue or pool, one with each of `labels`, and one that names
+ * nothing. Together they ask for twice the cluster, so that shares matter.
+ */
+export function sampleWorkload(cluster: Cluster, labels: readonly string[]): Source {
+  const { scheduling, nodes } = cluster;
+  const root: Queue = scheduling.root;
+  const leaves = allQueues(root).filter(({ isLeaf }) => isLeaf);
+  const pools = scheduling.kind === "mrv1-fair" ? declaredPools(scheduling.allocations) : [];
+  const inQueue = (queue: Queue): object => ({
+    user: userOf(cluster, lineage(root, queue.path)),
+    queue: cluster.engine === "mrv1" ? queue.name : queue.path,
+  });
+  const jobs = [
+    ...leaves.slice(0, MOST_SAMPLED_QUEUES).map((queue) => ({ name: `in-${queue.path}`, ...inQueue(queue) })),
+    ...pools
+      .slice(0, MOST_SAMPLED_QUEUES)
+      .map((pool) => ({ name: `pool-${pool}`, conf: { "mapred.fairscheduler.pool": pool } })),
+    ...labels.map((label, index) => {
+      const queue = leaves.find((leaf) => !leaf.label) ?? leaves[0];
+      return { name: `label-${index + 1}`, ...(queue && inQueue(queue)), label };
+    }),
+    { name: "no-queue" },
+  ];
+  const taskMb = isMrv1Scheduling(scheduling) ? 1024 : Math.max(1024, scheduling.allocation.minimum[MEMORY]!);
+  const room = nodes.reduce(
+    (sum, { size }) => sum + (size.resources?.[MAP_SLOTS] ?? Math.min(size.vcores, size.memoryMb / taskMb)),
+    0,
+  );
+  const maps = { count: Math.max(2, Math.ceil(Math.min(2 * room, MOST_TASKS) / jobs.length)), duration: "2m" };
+  const entries = jobs.flatMap((job, index) => listEntry({ ...job, submit: `${(index % 12) * GAP_SECONDS}s`, maps }));
+  return new Source("(generated workload)", yamlDocument(section("jobs", entries), "Generated."));
+}
+
+/** Someone who may submit there, and is named after the queue if anyone may, for rules that go by user or group. */
+function userOf(cluster: Cluster, queues: readonly Queue[]): string {
+  const lists = queues
+    .flatMap(({ submitAcl, adminAcl }) => (cluster.engine === "mrv1" ? [submitAcl] : [submitAcl, adminAcl]))
+    .map(({ value }) => value);
+  const { name } = queues.at(-1)!;
+  const candidates = [
+    name,
+    ...lists.flatMap(({ users }) => users),
+    ...cluster.groups.keys(),
+    ...lists.flatMap(({ groups }) => groups),
+  ];
+  return candidates.find((user) => lists.some((acl) => admits(acl, user, groupsOf(cluster, user)))) ?? name;
+}

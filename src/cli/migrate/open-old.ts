@@ -1,0 +1,74 @@
+import { readdirSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { decode } from "../../base/decode.js";
+import { UsageError } from "../../base/finding.js";
+import { LIMITS } from "../../base/limits.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import { kindOf } from "../../lint/file-kind.js";
+import { loadAlone } from "../../lint/lint-alone.js";
+import { attempt, configDirectory, directoryFiles, isFile, readBytes } from "../disk.js";
+import { hint, type Io } from "../io.js";
+import { openCluster, requireUsable } from "../open-cluster.js";
+
+export interface OldCluster {
+  readonly loaded: LoadedCluster;
+  /** Absent for a lone allocation file. */
+  readonly directory?: string;
+}
+
+export interface OtherFiles {
+  readonly copied: Readonly<Record<string, Uint8Array>>;
+  readonly leftBehind: readonly string[];
+}
+
+/** They describe the old cluster, and would be wrong or unread beside the new one. */
+const STAYS_BEHIND = new Set(["fair", "mrv1-fair", "mrv1-capacity", "queue-acls", "labels", "workload", "checks"]);
+const READABLE_BY_ALL = 0o004;
+
+export function openOld(io: Io, config: string | undefined): OldCluster {
+  const path = configDirectory(io, config);
+  if (!isFile(resolve(io.cwd, path))) return { loaded: openCluster(io, { config }), directory: path };
+  const bytes = readBytes(io, path);
+  const source = decode(path, bytes);
+  const kind = kindOf(source);
+  if (kind !== "fair" && kind !== "mrv1-fair") {
+    throw new UsageError(
+      `${path} is not a Fair Scheduler allocation file`,
+      "name one, or the whole configuration directory",
+    );
+  }
+  const loaded = loadAlone(source, bytes, kind, directoryFiles(io, dirname(path)));
+  requireUsable(io, loaded.findings, loaded.sources);
+  hint(io, "assumed: Hadoop's defaults for the site files; name the directory to convert those too");
+  return { loaded };
+}
+
+/** The rest of the directory. What not everyone may read, such as a key store, is not spread further. */
+export function otherFiles(io: Io, { loaded, directory }: OldCluster, written: readonly string[]): OtherFiles {
+  if (directory === undefined) return { copied: {}, leftBehind: [] };
+  const copied = new Map<string, Uint8Array>();
+  const leftBehind: string[] = [];
+  const names = attempt(`read ${directory}`, () => readdirSync(resolve(io.cwd, directory))).sort();
+  for (const name of names.filter((each) => !each.startsWith(".") && !written.includes(each))) {
+    const path = resolve(io.cwd, directory, name);
+    const status = isFile(path) ? statSync(path) : undefined;
+    const isFree =
+      status &&
+      status.mode & READABLE_BY_ALL &&
+      status.size <= LIMITS.fileBytes &&
+      !loaded.sources.has(loaded.files.pathOf(name));
+    const bytes = isFree ? loaded.files.read(name) : undefined;
+    const kind = bytes && /\.(?:xml|ya?ml)$|label/i.test(name) ? kindOf(decode(name, bytes)) : undefined;
+    if (bytes && !STAYS_BEHIND.has(kind ?? "")) copied.set(name, bytes);
+    else leftBehind.push(name);
+  }
+  return { copied: Object.fromEntries(copied), leftBehind };
+}
+
+/** The permissions of those of `names` that the old directory has too. */
+export function modesOf(io: Io, { directory }: OldCluster, names: readonly string[]): Record<string, number> {
+  const paths = directory === undefined ? [] : names.map((name) => [name, resolve(io.cwd, directory, name)] as const);
+  return Object.fromEntries(
+    paths.filter(([, path]) => isFile(path)).map(([name, path]) => [name, (statSync(path).mode & 0o777) | 0o600]),
+  );
+}

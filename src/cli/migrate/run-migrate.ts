@@ -1,0 +1,111 @@
+import { join } from "node:path";
+import { migrate, type Migration } from "../../analysis/migrate/migrate.js";
+import { PARTITION_SCRIPT } from "../../analysis/migrate/new-files.js";
+import { portable, prove, STAND_IN_NODES, withSomeNodes } from "../../analysis/migrate/proof.js";
+import { MOST_SAMPLED_QUEUES, sampleWorkload } from "../../analysis/migrate/sample-jobs.js";
+import { fitsInFile, writeWorkload } from "../../analysis/migrate/write-workload.js";
+import { isLost } from "../../analysis/plan/compare-jobs.js";
+import { loadBundle } from "../../analysis/run-request.js";
+import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
+import { defaultSetting, type Setting } from "../../base/setting.js";
+import { formatMemory } from "../../base/units.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import type { TraceOptions } from "../../config/traces/trace-options.js";
+import { readWorkload } from "../../config/workload/read-workload.js";
+import { resolveJob } from "../../config/workload/resolve-job.js";
+import type { Expression } from "../../labels/expression.js";
+import { parseExpression } from "../../labels/parse-expression.js";
+import type { Workload } from "../../model/workload.js";
+import { caveatFields } from "../../report/caveats.js";
+import { type MigrationReport, migrationJson, renderMigration } from "../../report/migration.js";
+import { styleFor } from "../../report/style.js";
+import { EXIT, type Io, print, printJson, styleOf } from "../io.js";
+import { openWorkload } from "../open-workload.js";
+import { requireNewDirectory, writeDirectory } from "../write-directory.js";
+import { modesOf, openOld, otherFiles } from "./open-old.js";
+
+export interface MigrateFlags extends TraceOptions {
+  readonly config?: string;
+  readonly workload?: string;
+  readonly keepLabel?: readonly string[];
+  readonly slotMemory?: number;
+  readonly until?: number;
+  readonly format: string;
+}
+
+const REPORT_FILE = "migration.txt";
+const WORKLOAD_FILE = "workload.yaml";
+
+export async function runMigrate(io: Io, out: string, flags: MigrateFlags): Promise<number> {
+  requireNewDirectory(io, out);
+  const old = openOld(io, flags.config);
+  const { loaded } = old;
+  const { keepLabel = [] } = flags;
+  const keptLabels = keepLabel.map((text) => labelOf(text, loaded));
+  const given = flags.workload === undefined ? undefined : await openWorkload(io, flags.workload, loaded, flags);
+  const whole = given?.workload ?? generatedWorkload(loaded, keepLabel);
+  const workload = portable(whole);
+  const migration = migrate(loaded, { jobs: workload.jobs, keptLabels, slotMb: flags.slotMemory });
+  const next = loadBundle({ prefix: join(out, "x").slice(0, -1), contents: migration.files });
+
+  const heading = `${given ? "Translated" : "Generated"} by \`lbs migrate\`.`;
+  const usualSlowStart = resolveJob({ name: "usual" }, next, () => {}).slowStart;
+  const own = {
+    ...migration.files,
+    [WORKLOAD_FILE]: writeWorkload({ ...workload, jobs: migration.jobs }, usualSlowStart, heading),
+  };
+  const { copied, leftBehind } = otherFiles(io, old, [...Object.keys(own), REPORT_FILE]);
+  const report: MigrationReport = {
+    from: loaded.cluster.scheduling.kind,
+    directory: out,
+    written: [...Object.keys(own), REPORT_FILE].sort(),
+    copied: Object.keys(copied),
+    leftBehind,
+    migration,
+    workload: flags.workload,
+    proof: prove(loaded, next, workload, migration, flags.until),
+    caveats: proofCaveats(loaded, whole, migration, given !== undefined),
+  };
+  const files = { ...copied, ...own, [REPORT_FILE]: `${renderMigration(styleFor(false), report)}\n` };
+  writeDirectory(io, out, files, { executable: [PARTITION_SCRIPT], modes: modesOf(io, old, Object.keys(files)) });
+
+  if (flags.format === "json")
+    printJson(io, { ...migrationJson(report), ...caveatFields(loaded.cluster, given?.assumptions) });
+  else print(io, renderMigration(styleOf(io), report, REPORT_FILE));
+  const isStranded = report.proof.changes.some((change) => isLost(change) && change.before.state === "finished");
+  return isStranded ? EXIT.neverFinishes : EXIT.fine;
+}
+
+function labelOf(text: string, { cluster }: LoadedCluster): Setting<Expression> {
+  if (cluster.labelling.kind !== "mapr")
+    throw new UsageError("--keep-label is for MapR labels, and this cluster has none", "leave it out");
+  const parsed = parseExpression(text);
+  if (!parsed.ok) throw new UsageError(`--keep-label "${text}": ${parsed.message}`, parsed.help);
+  return defaultSetting("--keep-label", parsed.expression);
+}
+
+function generatedWorkload(loaded: LoadedCluster, labels: readonly string[]): Workload {
+  const source = sampleWorkload(withSomeNodes(loaded).cluster, labels);
+  const findings: Finding[] = [];
+  const { jobs } = readWorkload(source, loaded, (finding) => findings.push(finding));
+  throwIfFatal(findings, new Map([...loaded.sources, [source.file, source]]));
+  // Their labels come from the command line, and the generated text is in no file.
+  const unplaced = jobs.map((job) =>
+    job.label?.span?.file === source.file ? { ...job, label: defaultSetting("--keep-label", job.label.value) } : job,
+  );
+  return { jobs: unplaced, events: [] };
+}
+
+function proofCaveats({ cluster }: LoadedCluster, whole: Workload, migration: Migration, isGiven: boolean): string[] {
+  const { count, memoryMb, vcores, slots } = STAND_IN_NODES;
+  const size =
+    cluster.engine === "mrv1" ? `${slots} slots of each kind` : `${formatMemory(memoryMb)} and ${vcores} vcores`;
+  const caveats = [
+    cluster.nodes.length === 0 && `No node is declared, so the jobs ran on ${count} stand-ins with ${size}.`,
+    !isGiven && migration.queues > MOST_SAMPLED_QUEUES && `At most ${MOST_SAMPLED_QUEUES} queues got a job.`,
+    portable(whole).events.length < whole.events.length &&
+      "Events that add nodes or replace files are left out of both runs.",
+    !whole.jobs.every(fitsInFile) && `The runs kept each task's own time; ${WORKLOAD_FILE} has only their means.`,
+  ];
+  return caveats.filter((caveat) => caveat !== false);
+}

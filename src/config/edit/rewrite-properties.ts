@@ -1,0 +1,35 @@
+import { encode } from "../../base/decode.js";
+import { UsageError } from "../../base/finding.js";
+import type { Source } from "../../base/source.js";
+import { parseXml, type XmlElement } from "../xml/parse-xml.js";
+import { escapeXml, type PropertyToWrite } from "../xml/write-properties.js";
+import { lineEndingOf, type Splice, spliced } from "./splice.js";
+import { appendToRoot, removeElement } from "./xml-splices.js";
+
+/** Removes properties and appends others in one pass, and keeps every other byte. */
+export function rewriteProperties(
+  source: Source,
+  isRemoved: (name: string) => boolean,
+  added: readonly PropertyToWrite[],
+): Uint8Array {
+  const root = parseXml(source, () => {});
+  if (!root) throw new UsageError(`cannot edit ${source.file}: it is not well-formed`, "run `lbs lint`");
+  const splices: Splice[] = propertiesIn(root)
+    .filter(({ children, attributes }) => {
+      const name = children.findLast((child) => child.name === "name")?.text ?? attributes.name ?? "";
+      return isRemoved(name.trim());
+    })
+    .map((property) => removeElement(source, property));
+  const lines = added.flatMap(({ name, value }) => [
+    "<property>",
+    `  <name>${escapeXml(name)}</name>`,
+    `  <value>${escapeXml(String(value))}</value>`,
+    "</property>",
+  ]);
+  if (lines.length > 0) splices.push(appendToRoot(source, root, lines.join(`${lineEndingOf(source)}  `)));
+  return encode(spliced(source.text, splices), source.encoding);
+}
+
+function propertiesIn(element: XmlElement): XmlElement[] {
+  return element.name === "property" ? [element] : element.children.flatMap(propertiesIn);
+}

@@ -1,0 +1,99 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { workspace } from "../support/cli.js";
+import { queue } from "../support/fair.js";
+import { fixtureFiles, readDirectory } from "../support/play.js";
+
+const MIGRATE = ["migrate", "--to", "capacity", "../new"];
+
+test.each(["labels", "label-shares", "capacity", "fair", "mrv1-labels", "mrv1-fair", "mrv1-capacity", "mrv1-adaptive"])(
+  "%s becomes a directory that lints, and replays as the proof says",
+  async (fixture) => {
+    const { cwd, json } = workspace({ fixture });
+    const { proof, notes } = await json(...MIGRATE, "workload.yaml");
+    expect(readDirectory(cwd)).toEqual(fixtureFiles(fixture));
+    const { loads, findings } = await json("lint", "../new");
+    expect(loads).toBe(true);
+    expect(findings.filter(({ severity }: { severity: string }) => severity === "error")).toEqual([]);
+    const { jobs } = await json("simulate", "../new/workload.yaml", "--config", "../new");
+    expect(jobs).toHaveLength(proof.jobs);
+    for (const { name, after } of proof.changes) {
+      const job = jobs.find((each: { name: string }) => each.name === name);
+      expect([job.queue, job.finishMs - job.submitMs]).toEqual([after.queue, after.tookMs]);
+    }
+    const report = readFileSync(join(cwd, "../new/migration.txt"), "utf8");
+    for (const { property } of notes) expect(report).toContain(property);
+    expect(report.split("\n").filter((line) => line.length > 80)).toEqual([]);
+  },
+);
+
+test("the script creates the partitions on a cluster that has none", async () => {
+  const { cwd, env, lbs, json, write } = workspace({ fixture: "labels" });
+  const { partitions } = await json(...MIGRATE, "--keep-label", "'Production Machines'");
+  write("../new/cluster.yaml", fixtureFiles("labels")["cluster.yaml"]!);
+  env["HADOOP_CONF_DIR"] = "../new";
+  const script = join(cwd, "../new/create-partitions.sh");
+  expect(statSync(script).mode & 0o100).not.toBe(0);
+  for (const [, verb, argument] of readFileSync(script, "utf8").matchAll(/^yarn rmadmin (\S+) '?([^'\n]*)/gm)) {
+    expect(await lbs("yarn", "rmadmin", verb!, argument!)).toMatchObject({ code: 0 });
+  }
+  const { hosts } = partitions.find(({ name }: { name: string }) => name === "Production_Machines");
+  expect(hosts).toEqual(["perfnode200.example.com"]);
+  expect(
+    (await lbs("yarn", "rmadmin", "-showlabels")).stdout + (await lbs("yarn", "cluster", "--list-node-labels")).stdout,
+  ).toContain("Production_Machines");
+});
+
+test("a lone allocation file is enough, and each of its queues gets a job", async () => {
+  const allocations = queue(
+    "root",
+    { aclSubmitApps: " ", aclAdministerApps: " " },
+    queue("a", { aclSubmitApps: "ann" }),
+    queue("b", { aclSubmitApps: " ops" }),
+  );
+  const { json, cwd } = workspace({ files: { "old.xml": `<allocations>${allocations}</allocations>` } });
+  const { proof } = await json(...MIGRATE, "--config", "old.xml");
+  expect(proof.caveats[0]).toContain("stand-ins");
+  expect(readdirSync(join(cwd, "../new"))).toEqual([
+    "capacity-scheduler.xml",
+    "migration.txt",
+    "workload.yaml",
+    "yarn-site.xml",
+  ]);
+  expect(readFileSync(join(cwd, "../new/workload.yaml"), "utf8")).toMatch(
+    /user: ann\n +queue: root.a[^]*user: ops\n +queue: root.b/,
+  );
+});
+
+test("other files are copied, and private ones are not spread", async () => {
+  const { json, cwd } = workspace({
+    fixture: "fair",
+    files: { "log4j.properties": "a=b\n", "ssl-server.xml": "<configuration/>" },
+  });
+  chmodSync(join(cwd, "log4j.properties"), 0o644);
+  for (const name of ["ssl-server.xml", "yarn-site.xml"]) chmodSync(join(cwd, name), 0o600);
+  expect(await json(...MIGRATE)).toMatchObject({
+    copied: ["log4j.properties"],
+    leftBehind: ["fair-scheduler.xml", "ssl-server.xml"],
+  });
+  expect(statSync(join(cwd, "../new/yarn-site.xml")).mode & 0o777).toBe(0o600);
+});
+
+test.each([
+  ["partitions", [], "already has the Capacity Scheduler"],
+  ["fair", ["--config", "yarn-site.xml"], "is not a Fair Scheduler allocation file"],
+  ["fair", ["--keep-label", "big"], "this cluster has none"],
+  ["fair", ["--slot-memory", "2g"], "is for MRv1"],
+  ["labels", ["--keep-label", "big &&"], "--keep-label"],
+])("%s with %j is refused, and nothing is written", async (fixture, flags, message) => {
+  const { lbs, cwd } = workspace({ fixture });
+  expect(await lbs(...MIGRATE, ...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  expect(existsSync(join(cwd, "../new"))).toBe(false);
+});
+
+test("it will not write over the old directory", async () => {
+  const { lbs, cwd } = workspace({ fixture: "fair" });
+  expect((await lbs("migrate", "--to", "capacity", ".")).code).toBe(2);
+  expect(readDirectory(cwd)).toEqual(fixtureFiles("fair"));
+});

@@ -1,0 +1,32 @@
+import { migrate } from "../../../src/analysis/migrate/migrate.js";
+import { Random } from "../../../src/base/random.js";
+import { type Files, load } from "../../support/play.js";
+import type { JobAnswer } from "../answer.js";
+import { RandomFairCluster } from "../generate-fair.js";
+
+/** Every third one preempts. */
+export function fairCluster(seed: number) {
+  return new RandomFairCluster(new Random(seed), { preemption: seed % 3 === 0 }).scenario().files;
+}
+
+/** Our conversion, with the same workload. */
+export function migrated(files: Files): Files {
+  const written = Object.entries(migrate(load(files)).files).map(([name, text]) => [
+    name,
+    Buffer.from(text).toString(),
+  ]);
+  return { ...Object.fromEntries(written), "workload.yaml": files["workload.yaml"] };
+}
+
+/** For each job that finishes in the original, the change in its time to finish, as a fraction and at most 1. */
+export function errorsOf(original: readonly JobAnswer[], converted: readonly JobAnswer[]) {
+  return original.flatMap(({ name, submitMs, finishMs }) => {
+    if (finishMs === null) return [];
+    const now = converted.find((job) => job.name === name)?.finishMs ?? Infinity;
+    return Math.min(1, Math.abs(now - finishMs) / (finishMs - submitMs));
+  });
+}
+
+export function mean(values: readonly number[]) {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
