@@ -6,6 +6,7 @@ export default defineConfig(
   { ignores: ["dist", "fixtures"] },
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: { process: "readonly", URL: "readonly" } } },
+  { files: ["bin/*.js"], languageOptions: { sourceType: "commonjs" } },
   { files: ["test/**/*.ts"], extends: [tseslint.configs.recommended] },
   {
     files: ["src/**/*.ts"],

@@ -13,6 +13,7 @@ import type {
 } from "../scheduler/mrv1/task-scheduler.js";
 import type { SchedulerFactory } from "../scheduler/scheduler.js";
 import { attempt } from "./disk.js";
+import { importModule } from "./import-module.js";
 import type { Io } from "./io.js";
 import type { PlugInOptions } from "./plug-in-options.js";
 
@@ -59,7 +60,7 @@ async function defaultExport(io: Io, path: string): Promise<unknown> {
   const absolute = resolve(io.cwd, path);
   if (!attempt(`read ${path}`, () => statSync(absolute)).isFile()) throw new PlugInError(path, "it is not a file");
   try {
-    return ((await import(pathToFileURL(absolute).href)) as { default?: unknown }).default;
+    return ((await importModule(pathToFileURL(absolute).href)) as { default?: unknown }).default;
   } catch (error) {
     throw new PlugInError(path, `it cannot be loaded: ${describeThrown(error)}`, error);
   }

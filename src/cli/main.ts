@@ -2,7 +2,7 @@ import { errorCode } from "./disk.js";
 import { EXIT } from "./io.js";
 import { runLbs } from "./run.js";
 
-/** What the scripts in `bin/` call. */
+/** Runs `lbs` on this process's streams, and sets its exit code. */
 export async function main(args: readonly string[], packageRoot: string): Promise<void> {
   const { stdout, stderr, env } = process;
   for (const stream of [stdout, stderr]) {

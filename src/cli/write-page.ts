@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { UsageError } from "../base/finding.js";
 import { type Page, renderPage } from "../report/html/page.js";
 import { attempt, isFile, readBounded } from "./disk.js";
 import { hint, type Io } from "./io.js";
+import { writeFileAtomically } from "./write-file.js";
 
 /** Call it before long work, which a slip in the path would waste. It also keeps a slip from costing another file. */
 export function checkPagePath(io: Io, path: string): void {
@@ -25,6 +25,6 @@ export function writePage(io: Io, path: string, page: Page): void {
   checkPagePath(io, path);
   const asset = (name: string): string => readFileSync(join(io.packageRoot, "dist", name), "utf8");
   const text = renderPage(page, { style: asset("page.css"), script: asset("page.js") });
-  attempt(`write ${path}`, () => writeFileAtomic.sync(resolve(io.cwd, path), text));
+  attempt(`write ${path}`, () => writeFileAtomically(resolve(io.cwd, path), text));
   hint(io, `wrote ${path}`);
 }

@@ -26,6 +26,8 @@ export function timeNodeMs(args: string[], { cwd = packageRoot, exitCodes = [0] 
   const started = performance.now();
   const { status, stderr } = spawnSync(process.execPath, args, {
     cwd,
+    // Reading those certificates slows even a bare Node.js, which would flatter each ratio.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     stdio: ["ignore", "ignore", "pipe"],
     maxBuffer: 2 ** 28,
   });

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { attempt, readBounded } from "../disk.js";
 import type { Io } from "../io.js";
+import { writeFileAtomically } from "../write-file.js";
 import { type Content, type SavedEntry, toBytes, toContent } from "../state/format.js";
 import { FILE_SYSTEM_BYTES } from "../state/file-system.js";
 import { MISSING, PathError } from "./fs-paths.js";
@@ -67,7 +68,7 @@ export function writeLocal(io: Io, name: string, tree: readonly SavedEntry[], ov
       const parts = posix.relative(tree[0]!.path, path).split("/");
       // Windows would take a backslash for a separator.
       if (parts.some((part) => part.includes("\\"))) throw new PathError(path, "its name has a backslash");
-      if (content) writeFileSync(join(root, ...parts), toBytes(content));
+      if (content) writeFileAtomically(join(root, ...parts), toBytes(content));
       else mkdirSync(join(root, ...parts), { recursive: true });
     }
   });

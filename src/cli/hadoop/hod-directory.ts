@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { writeProperties } from "../../config/xml/write-properties.js";
@@ -6,6 +6,7 @@ import type { Node } from "../../model/node.js";
 import { MAP_SLOTS, REDUCE_SLOTS } from "../../model/resources.js";
 import { attempt, directoryFiles } from "../disk.js";
 import type { Io } from "../io.js";
+import { writeFileAtomically } from "../write-file.js";
 import { HOD_PARENT_KEY, hodParentOf } from "../state/open.js";
 import { HOD_EXIT, HodError, type HodOptions, PARAMETER_LISTS } from "./hod-options.js";
 
@@ -70,6 +71,6 @@ export function privateFiles(parent: string, nodes: readonly Node[], options: Ho
 
 export function writePrivateFiles(directory: string, files: Readonly<Record<string, string>>): void {
   attempt(`write to ${directory}`, () => {
-    for (const [name, text] of Object.entries(files)) writeFileSync(join(directory, name), text);
+    for (const [name, text] of Object.entries(files)) writeFileAtomically(join(directory, name), text);
   });
 }

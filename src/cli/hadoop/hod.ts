@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
-import { accessSync, constants, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { InputError } from "../../base/finding.js";
 import { plural } from "../../base/units.js";
 import { wrap } from "../../report/style.js";
 import { attempt, isFile } from "../disk.js";
 import { hint, type Io, print } from "../io.js";
+import { writeFileAtomically } from "../write-file.js";
 import { Allocation } from "../state/allocation.js";
 import { type Opened, withCluster } from "../state/open.js";
 import type { World } from "../state/world.js";
@@ -184,7 +185,9 @@ async function script(call: HodCall): Promise<number> {
     if (!(error instanceof HodError)) throw error;
   }
   const record = join(directory, "script.exitcode");
-  attempt(`write ${record}`, () => (code === 0 ? rmSync(record, { force: true }) : writeFileSync(record, `${code}\n`)));
+  attempt(`write ${record}`, () =>
+    code === 0 ? rmSync(record, { force: true }) : writeFileAtomically(record, `${code}\n`),
+  );
   return code;
 }
 

@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Finding } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
 import { plural } from "../../base/units.js";
@@ -7,6 +7,7 @@ import { fixBytes } from "../../lint/fix-bytes.js";
 import { allFindings, type LintResult } from "../../lint/result.js";
 import { attempt, isFile, readBytes } from "../disk.js";
 import { hint, type Io, warn } from "../io.js";
+import { writeFileAtomically } from "../write-file.js";
 
 /** A reader stops after so many faults, and one fix may uncover another. */
 const MAX_PASSES = 50;
@@ -61,26 +62,6 @@ function fixFile(io: Io, source: Source, target: string, findings: readonly Find
   const edits = findings.flatMap(({ fix }) => fix!);
   const bytes = fixBytes(readBytes(io, source.file), source, edits);
   if (!bytes) return "it has just changed, or holds bytes that its encoding lacks";
-  attempt(`write ${source.file}`, () => replaceFile(target, bytes, status));
+  attempt(`write ${source.file}`, () => writeFileAtomically(target, bytes));
   return undefined;
-}
-
-/** The file is either whole and old or whole and new, with its mode and its owner. */
-function replaceFile(path: string, bytes: Uint8Array, { mode, uid, gid }: fs.Stats): void {
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.lbs`);
-  const descriptor = fs.openSync(draft, "wx", 0o600);
-  try {
-    try {
-      fs.writeFileSync(descriptor, bytes);
-      const made = fs.fstatSync(descriptor);
-      if (made.uid !== uid || made.gid !== gid) fs.fchownSync(descriptor, uid, gid);
-      fs.fchmodSync(descriptor, mode & 0o7777);
-      fs.fsyncSync(descriptor);
-    } finally {
-      fs.closeSync(descriptor);
-    }
-    fs.renameSync(draft, path);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
 }

@@ -29,7 +29,7 @@ export async function runInParallel<Name extends TaskName>(
     }
   };
   const workers =
-    threads > 1 ? Array.from({ length: threads }, () => new Worker(join(io.packageRoot, "dist", "worker.js"))) : [];
+    threads > 1 ? Array.from({ length: threads }, () => new Worker(join(io.packageRoot, "dist", "worker.cjs"))) : [];
   try {
     await (workers.length > 0 ? Promise.all(workers.map(work)) : work());
   } finally {

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
-import { open } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,12 +7,12 @@ import * as v from "valibot";
 import { UsageError } from "../../base/finding.js";
 import { asUsageError, attempt, errorCode } from "../disk.js";
 import type { Io } from "../io.js";
+import { DRAFT_PREFIX, writeFileAtomically } from "../write-file.js";
 import { type SavedState, STATE_FORMAT, STATE_VERSION, stateSchema } from "./format.js";
 
 /** A lock that its holder has not touched for this long belongs to a command that was killed. */
 const STALE_LOCK_MS = 3000;
 const LOCK_WAIT_MS = 60_000;
-const DRAFT_PREFIX = "draft-";
 
 /** The snapshot of one configuration directory, on disk. */
 export class Store {
@@ -68,20 +67,10 @@ export class Store {
 
   /** Writes `text` if the snapshot is still `expected`; false when another command got there first. */
   async replace(expected: string | undefined, text: string): Promise<boolean> {
-    if (this.read() !== expected) return false;
-    return this.locked(async () => {
-      if (this.read() !== expected) return false;
-      const draft = join(dirname(this.path), `${DRAFT_PREFIX}${process.pid}`);
-      try {
-        await writeDurably(draft, text);
-        // A command that was suspended for long may have lost its lock.
-        if (this.read() !== expected) return false;
-        renameSync(draft, this.path);
-        return true;
-      } finally {
-        rmSync(draft, { force: true });
-      }
-    });
+    const isStillWanted = (): boolean => this.read() === expected;
+    if (!isStillWanted()) return false;
+    // It is asked again at the last moment, since a command that was suspended for long may have lost its lock.
+    return this.locked(() => isStillWanted() && writeFileAtomically(this.path, text, { mode: 0o600, isStillWanted }));
   }
 
   /** Removes the snapshot. One that `isReadable` refuses is renamed instead, and its new path returned. */
@@ -121,17 +110,6 @@ function stateRoot({ env, cwd }: Io): string {
   if (env.LBS_STATE_DIR) return resolve(cwd, env.LBS_STATE_DIR);
   const userState = env.XDG_STATE_HOME || env.LOCALAPPDATA || join(env.HOME || homedir(), ".local", "state");
   return resolve(cwd, userState, "hadoop-lbs");
-}
-
-/** Not write-file-atomic, which takes the short write of a nearly full disk for a whole one. */
-async function writeDurably(path: string, text: string): Promise<void> {
-  const file = await open(path, "w", 0o600);
-  try {
-    await file.writeFile(text);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
 }
 
 async function acquireLock(path: string): Promise<() => void> {

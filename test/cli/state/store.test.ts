@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { DRAFT_PREFIX } from "../../../src/cli/write-file.js";
 import { findJob } from "../../../src/cli/state/job-ids.js";
 import { openSavedCluster } from "../../../src/cli/state/open.js";
 import { packageRoot } from "../../support/paths.js";
@@ -46,7 +47,7 @@ test("a command that is killed while it writes loses nothing, and does not block
   const { start, jar, jobCount, snapshot, write } = await started();
   write("large", "x".repeat(5_000_000));
   const child = start("fs", "-put", "large", "/large");
-  const watcher = watch(dirname(snapshot), (_, name) => name?.startsWith("draft") && child.kill("SIGKILL"));
+  const watcher = watch(dirname(snapshot), (_, name) => name?.startsWith(DRAFT_PREFIX) && child.kill("SIGKILL"));
   await exitCode(child);
   watcher.close();
   expect(await jobCount()).toBe(1);
