@@ -41,7 +41,7 @@ export interface Job {
   /** In the order that a scheduler serves them: the ApplicationMaster, plain containers, reduces, maps. */
   readonly stages: readonly Stage[];
   /** Oldest first, the ApplicationMaster included. */
-  readonly containers: ReadonlySet<Container>;
+  readonly containers: Iterable<Container> & { readonly size: number };
   readonly used: Resources;
   /** Whether the node satisfies the job's effective MapR label. */
   mayUse(group: NodeGroup): boolean;

@@ -1,5 +1,6 @@
 import { Heap } from "../base/heap.js";
 import type { SimContainer } from "./job.js";
+import type { SimNode } from "./nodes.js";
 
 /** Running containers, by the round of heartbeats that reports their end. */
 export class Endings {
@@ -33,16 +34,41 @@ export class Endings {
     }
   }
 
-  /** Removes all that is due, and returns the indexes of the nodes concerned, in order and perhaps repeated. */
+  /** Hands all that is due to its nodes, for `takeDue`, and returns their indexes in order. */
   takeDueNodes(nowMs: number): Int32Array {
     const indexes: number[] = [];
     while ((this.times.peek() ?? Infinity) <= nowMs) {
       const timeMs = this.times.pop()!;
-      for (const container of this.rounds.get(timeMs)!) {
-        if (container.endMs <= nowMs) indexes.push(container.node.index);
-      }
+      const round = this.rounds.get(timeMs)!;
       this.rounds.delete(timeMs);
+      // Newest first, so that each tends to belong at the front of its node's chain.
+      for (let at = round.length - 1; at >= 0; at--) {
+        const container = round[at]!;
+        if (container.endMs > nowMs) continue;
+        if (!container.node.firstDue) indexes.push(container.node.index);
+        chain(container);
+      }
     }
-    return Int32Array.from(indexes).sort();
+    return new Int32Array(indexes).sort();
   }
+}
+
+/** Removes the oldest of the node's containers that `takeDueNodes` found due. */
+export function takeDue(node: SimNode): SimContainer | undefined {
+  const container = node.firstDue;
+  if (!container) return undefined;
+  node.firstDue = container.nextDue;
+  container.nextDue = undefined;
+  return container;
+}
+
+/** Puts a container among its node's due ones, by age and only once. */
+function chain(container: SimContainer): void {
+  let before: SimContainer | undefined;
+  let after = container.node.firstDue;
+  for (; after && after.id < container.id; after = after.nextDue) before = after;
+  if (after === container) return;
+  container.nextDue = after;
+  if (before) before.nextDue = container;
+  else container.node.firstDue = container;
 }

@@ -4,8 +4,9 @@ import { effectiveLabel } from "../model/labelling.js";
 import type { Queue } from "../model/queue.js";
 import { addTo, noResources } from "../model/resources.js";
 import type { Scheduler, SchedulerContext, SchedulerFactory } from "../scheduler/scheduler.js";
-import { Endings } from "./endings.js";
-import type { SimContainer, SimJob, SimStage } from "./job.js";
+import { Endings, takeDue } from "./endings.js";
+import type { HostTable } from "./hosts.js";
+import { SimContainer, type SimJob, type SimStage } from "./job.js";
 import { buildNodes, type SimGroup, type SimNode } from "./nodes.js";
 import type { ContainerEnd, Observer } from "./observer.js";
 import { loadOf, slowdownOf } from "./overload.js";
@@ -14,6 +15,7 @@ import { loadOf, slowdownOf } from "./overload.js";
 export interface EngineHost {
   readonly nowMs: number;
   readonly observers: readonly Observer[];
+  readonly hostTable: HostTable;
   nextContainerId(): number;
   /** A container of the job has started or ended. */
   notify(job: SimJob): void;
@@ -40,7 +42,7 @@ export class Engine implements SchedulerContext {
   constructor(cluster: Cluster, host: EngineHost, createScheduler: SchedulerFactory) {
     this.cluster = cluster;
     this.host = host;
-    ({ nodes: this.nodes, groups: this.groups } = buildNodes(cluster));
+    ({ nodes: this.nodes, groups: this.groups } = buildNodes(cluster, host.hostTable));
     this.total = noResources(cluster.resourceNames.length);
     for (const group of this.groups) addTo(this.total, group.total, group.nodes.length);
     this.open = new Uint8Array(this.nodes.length).fill(1);
@@ -83,15 +85,7 @@ export class Engine implements SchedulerContext {
         distanceFactor = locality === "rack" ? spec.locality.rackFactor : spec.locality.offRackFactor;
     }
     const task = stage.waiting.take(node.node);
-    const container: SimContainer = {
-      id: this.host.nextContainerId(),
-      stage,
-      node,
-      size,
-      startMs: nowMs,
-      task,
-      endMs: Infinity,
-    };
+    const container = new SimContainer(this.host.nextContainerId(), stage, node, task, nowMs);
     stage.pending--;
     stage.running++;
     job.started++;
@@ -99,7 +93,7 @@ export class Engine implements SchedulerContext {
     job.status = "running";
     job.containers.add(container);
     addTo(job.used, size);
-    if (stage !== job.master) job.ranOn(node.node.host);
+    if (stage !== job.master) job.hosts.add(node.hostId);
     node.containers.push(container);
     addTo(node.free, size, -1);
     if (spec.use) this.updateLoad(node);
@@ -138,7 +132,7 @@ export class Engine implements SchedulerContext {
   end(container: SimContainer, how: ContainerEnd): void {
     const { stage, node, size } = container;
     if (!stage.job.containers.has(container)) return;
-    node.containers.splice(node.containers.indexOf(container), 1);
+    removeFrom(node.containers, container);
     addTo(node.free, size);
     this.open[node.index] = 1;
     if (stage.spec.use) this.updateLoad(node);
@@ -192,8 +186,8 @@ export class Engine implements SchedulerContext {
       if (!node) return;
       const isDue = index === nextDue;
       if (isDue) {
-        while (due[dueAt] === index) dueAt++;
-        this.endDueContainers(node);
+        dueAt++;
+        for (let container; (container = takeDue(node));) this.end(container, "completed");
       }
       if (node.group.idleAtVersion !== this.version) {
         const outcome = scheduler.heartbeat(node);
@@ -203,15 +197,6 @@ export class Engine implements SchedulerContext {
         else if (outcome === "cluster-idle") this.idleAtVersion = this.version;
       }
       if (isDue) afterNode();
-    }
-  }
-
-  private endDueContainers({ containers }: SimNode): void {
-    const { nowMs } = this.host;
-    for (let index = 0; index < containers.length;) {
-      const container = containers[index]!;
-      if (container.endMs <= nowMs) this.end(container, "completed");
-      else index++;
     }
   }
 
@@ -233,4 +218,11 @@ export class Engine implements SchedulerContext {
     this.eligibility.set(key, eligible);
     return eligible;
   }
+}
+
+/** Unlike `splice`, this allocates nothing. */
+function removeFrom(containers: SimContainer[], container: SimContainer): void {
+  for (let index = containers.indexOf(container) + 1; index < containers.length; index++)
+    containers[index - 1] = containers[index]!;
+  containers.pop();
 }

@@ -5,21 +5,38 @@ import type { Queue } from "../model/queue.js";
 import type { Refusal } from "../model/refusal.js";
 import type { Resources } from "../model/resources.js";
 import type { Container, Job, Locality, NodeGroup, NodeState, Stage } from "../scheduler/state.js";
+import { ContainerList } from "./container-list.js";
+import { HostSet, HostTable } from "./hosts.js";
 import type { SimNode } from "./nodes.js";
 import { UnplacedTasks, type WaitingTasks } from "./tasks.js";
 
 /** MapReduce gives its requests these priorities; the lowest is served first. */
 const SERVING_ORDER: Readonly<Record<StageKind, number>> = { am: 0, container: 1, reduce: 10, map: 20 };
 
-const HOSTS_PER_BATCH = 1024;
-
-export interface SimContainer extends Container {
+export class SimContainer implements Container {
+  readonly id: number;
   readonly stage: SimStage;
   node: SimNode;
   size: Resources;
+  readonly startMs: number;
   readonly task: number;
   /** `Infinity` while no end is in sight: an ApplicationMaster, a service, a reduce that waits for the maps. */
-  endMs: number;
+  endMs = Infinity;
+  /** Its place among its job's containers, while it runs. */
+  list: ContainerList | undefined = undefined;
+  older: SimContainer | undefined = undefined;
+  newer: SimContainer | undefined = undefined;
+  /** The next that its node reports as ended in this round; see `Endings`. */
+  nextDue: SimContainer | undefined = undefined;
+
+  constructor(id: number, stage: SimStage, node: SimNode, task: number, startMs: number) {
+    this.id = id;
+    this.stage = stage;
+    this.node = node;
+    this.size = stage.size;
+    this.task = task;
+    this.startMs = startMs;
+  }
 }
 
 export class SimStage implements Stage {
@@ -53,7 +70,9 @@ export class SimJob implements Job {
   readonly spec: JobSpec;
   readonly master: SimStage | undefined;
   readonly stages: readonly SimStage[];
-  readonly containers = new Set<SimContainer>();
+  readonly containers = new ContainerList();
+  /** Where its tasks ran; the ApplicationMaster does not count. */
+  readonly hosts: HostSet;
   /** How many of its maps ran at each distance from their blocks. */
   readonly mapLocality: Record<Locality, number> = { node: 0, rack: 0, "off-rack": 0 };
   status: JobStatus = "pending";
@@ -80,10 +99,9 @@ export class SimJob implements Job {
   /** Whether reduces have started that cannot begin their work until the last map ends. */
   reducesAwaitMaps = false;
   private placedIn: Queue | undefined;
-  private readonly knownHosts = new Set<string>();
-  private readonly newHosts: string[] = [];
 
-  constructor(spec: JobSpec) {
+  constructor(spec: JobSpec, hosts = new HostTable()) {
+    this.hosts = new HostSet(hosts);
     this.spec = spec;
     this.priority = spec.priority;
     this.stages = spec.stages
@@ -100,22 +118,6 @@ export class SimJob implements Job {
   set queue(queue: Queue) {
     this.placedIn = queue;
     this.queuePath = queue.path;
-  }
-
-  /** Where its tasks ran; the ApplicationMaster does not count. */
-  get hosts(): Set<string> {
-    this.mergeHosts();
-    return this.knownHosts;
-  }
-
-  /** Hosts are merged in batches: when many jobs take turns, each job's set is out of the cache at each task. */
-  ranOn(host: string): void {
-    if (this.newHosts.push(host) >= HOSTS_PER_BATCH) this.mergeHosts();
-  }
-
-  private mergeHosts(): void {
-    for (const host of this.newHosts) this.knownHosts.add(host);
-    this.newHosts.length = 0;
   }
 
   get isLive(): boolean {

@@ -3,6 +3,7 @@ import type { Load } from "../model/job.js";
 import type { Node } from "../model/node.js";
 import { type Resources, toResources } from "../model/resources.js";
 import type { NodeGroup, NodeState } from "../scheduler/state.js";
+import type { HostTable } from "./hosts.js";
 import type { SimContainer } from "./job.js";
 
 export const NO_LOAD: Load = { cpu: 0, disk: 0, network: 0 };
@@ -15,14 +16,17 @@ export interface SimGroup extends NodeGroup {
 
 export interface SimNode extends NodeState {
   readonly group: SimGroup;
+  readonly hostId: number;
   readonly free: number[];
   readonly containers: SimContainer[];
+  /** The oldest of its containers that end in this round; see `Endings`. */
+  firstDue: SimContainer | undefined;
   load: Load;
   /** How many times longer its tasks take than on an idle node. */
   slowdown: number;
 }
 
-export function buildNodes(cluster: Cluster): { nodes: SimNode[]; groups: SimGroup[] } {
+export function buildNodes(cluster: Cluster, hosts: HostTable): { nodes: SimNode[]; groups: SimGroup[] } {
   const groups = new Map<string, SimGroup>();
   const groupOf = ({ labels, partition }: Node, total: Resources): SimGroup => {
     const key = JSON.stringify([labels, partition, total]);
@@ -33,7 +37,18 @@ export function buildNodes(cluster: Cluster): { nodes: SimNode[]; groups: SimGro
   const nodes = cluster.nodes.map((node, index): SimNode => {
     const free = toResources(node.size, cluster.resourceNames);
     const group = groupOf(node, [...free]);
-    const state = { index, node, group, total: group.total, free, containers: [], load: NO_LOAD, slowdown: 1 };
+    const state = {
+      index,
+      node,
+      hostId: hosts.idOf(node.host),
+      group,
+      total: group.total,
+      free,
+      containers: [],
+      firstDue: undefined,
+      load: NO_LOAD,
+      slowdown: 1,
+    };
     group.nodes.push(state);
     return state;
   });

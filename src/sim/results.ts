@@ -1,4 +1,3 @@
-import { compareText } from "../base/text.js";
 import { describeRefusal } from "../model/describe-refusal.js";
 import type { JobStatus } from "../model/job.js";
 import type { Refusal, RefusalKind } from "../model/refusal.js";
@@ -55,7 +54,7 @@ export function jobResult(simulation: Simulation, job: SimJob): JobResult {
     finishMs: job.status === "finished" ? job.endMs! : null,
     running: job.isLive ? job.containers.size : 0,
     preempted: job.preempted,
-    hosts: [...job.hosts].sort(compareText),
+    hosts: job.hosts.names(),
     ...(refusal && { reason: toReason(refusal) }),
     ...(job.killedBecause !== undefined && { killedBecause: job.killedBecause }),
     ...(job.spec.stages.some((stage) => stage.locality) && { locality: { ...job.mapLocality } }),

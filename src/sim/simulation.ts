@@ -4,6 +4,7 @@ import type { JobSpec } from "../model/job.js";
 import { createScheduler } from "../scheduler/create-scheduler.js";
 import type { SchedulerFactory } from "../scheduler/scheduler.js";
 import { Engine, type EngineHost } from "./engine.js";
+import { HostTable } from "./hosts.js";
 import { type SimContainer, SimJob } from "./job.js";
 import { admit, heartbeatJob, restart, withdraw } from "./life-cycle.js";
 import type { Observer } from "./observer.js";
@@ -31,6 +32,7 @@ export class Simulation implements EngineHost {
   /** The jobs that the scheduler knows, in order of submission. */
   readonly active = new Set<SimJob>();
   readonly observers: Observer[];
+  readonly hostTable = new HostTable();
   engine: Engine;
   nowMs = 0;
   /** The time of the last round of heartbeats that was played or skipped. */
@@ -62,14 +64,14 @@ export class Simulation implements EngineHost {
 
   /** Submits a job when its time comes. */
   schedule(spec: JobSpec): SimJob {
-    const job = new SimJob(spec);
+    const job = new SimJob(spec, this.hostTable);
     this.future.push({ job, order: this.jobs.push(job) });
     return job;
   }
 
   /** Submits a job at once, between two rounds of heartbeats. */
   submit(spec: JobSpec): SimJob {
-    const job = new SimJob({ ...spec, submitMs: this.nowMs });
+    const job = new SimJob({ ...spec, submitMs: this.nowMs }, this.hostTable);
     this.jobs.push(job);
     this.accept(job);
     return job;

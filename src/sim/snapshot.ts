@@ -1,7 +1,7 @@
 import type { Cluster } from "../model/cluster.js";
 import type { JobSpec } from "../model/job.js";
 import { addTo, noResources, toResources, toSize } from "../model/resources.js";
-import { type SimContainer, SimJob, type SimStage } from "./job.js";
+import { SimContainer, SimJob, type SimStage } from "./job.js";
 import { Simulation, type SimulationOptions } from "./simulation.js";
 import type { SavedJob, SavedSimulation, SavedStage } from "./snapshot-schema.js";
 import { type HostIndex, indexHosts } from "./take-over.js";
@@ -30,7 +30,7 @@ export function restoreSimulation(cluster: Cluster, saved: SavedSimulation, opti
   const hosts = indexHosts(simulation.engine);
   for (const savedJob of saved.jobs) {
     if (savedJob.status === "pending") simulation.schedule(restoreSpec(savedJob));
-    else simulation.jobs.push(restoreJob(savedJob, cluster.resourceNames, hosts));
+    else simulation.jobs.push(restoreJob(savedJob, simulation, hosts));
   }
   const active = simulation.jobs.filter((job) => job.isLive || job.containers.size > 0);
   for (const job of active.sort((a, b) => a.sequence - b.sequence)) simulation.active.add(job);
@@ -60,7 +60,7 @@ function saveJob(job: SimJob, resourceNames: readonly string[]): SavedJob {
     endMs: job.endMs,
     containersStarted: job.started,
     containersPreempted: job.preempted,
-    hosts: [...job.hosts],
+    hosts: job.hosts.names(),
     mapLocality: { ...job.mapLocality },
     reducesAwaitMaps: job.reducesAwaitMaps,
     refusal: job.refusal,
@@ -94,8 +94,9 @@ function restoreSpec({ spec }: SavedJob): JobSpec {
   return { ...spec, stages: spec.stages.map((stage) => ({ ...stage, durationMs: stage.durationMs ?? Infinity })) };
 }
 
-function restoreJob(saved: SavedJob, resourceNames: readonly string[], hosts: HostIndex): SimJob {
-  const job = new SimJob(restoreSpec(saved));
+function restoreJob(saved: SavedJob, { cluster, hostTable }: Simulation, hosts: HostIndex): SimJob {
+  const { resourceNames } = cluster;
+  const job = new SimJob(restoreSpec(saved), hostTable);
   job.status = saved.status;
   job.sequence = saved.sequence;
   job.queuePath = saved.queue;
@@ -105,7 +106,7 @@ function restoreJob(saved: SavedJob, resourceNames: readonly string[], hosts: Ho
   job.endMs = saved.endMs;
   job.started = saved.containersStarted;
   job.preempted = saved.containersPreempted;
-  for (const host of saved.hosts) job.hosts.add(host);
+  for (const host of saved.hosts) job.hosts.add(hostTable.idOf(host));
   Object.assign(job.mapLocality, saved.mapLocality);
   job.reducesAwaitMaps = saved.reducesAwaitMaps;
   job.refusal = saved.refusal;
@@ -145,6 +146,8 @@ function restoreStage(
   return containers.map(({ id, host, task, startMs, endMs }) => {
     const node = hosts.get(host);
     if (!node) throw new Error(`container ${id} runs on ${host}, which is not a node of the cluster`);
-    return { id, stage, node, size: stage.size, startMs, task, endMs: endMs ?? Infinity };
+    const container = new SimContainer(id, stage, node, task, startMs);
+    container.endMs = endMs ?? Infinity;
+    return container;
   });
 }

@@ -157,7 +157,7 @@ function outcomeOf(side: Side, batches: readonly Batch[]): Outcome {
   const queue = job.queuePath;
   if (job.status === "finished")
     return {
-      words: `takes ${formatDuration(job.endMs!)} on ${plural(job.hosts.size, "node")} in ${job.queuePath}`,
+      words: `takes ${formatDuration(job.endMs!)} on ${plural(job.hosts.names().length, "node")} in ${job.queuePath}`,
       queue,
       tookMs: job.endMs!,
     };
