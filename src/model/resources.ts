@@ -18,9 +18,22 @@ export const MILLI_DISKS = "milli-disks";
 export const MAP_SLOTS = "map-slots";
 export const REDUCE_SLOTS = "reduce-slots";
 
+/**
+ * A vector for the simulator's inner loops. V8 has four layouts for arrays of numbers, and throws compiled code away
+ * each time that it meets another. All vectors made here have one layout: dense, and of doubles from the start.
+ */
+export function vectorOf(amounts: Resources): number[] {
+  const vector = [NaN];
+  vector.pop();
+  for (const amount of amounts) vector.push(amount);
+  return vector;
+}
+
 export function toResources(size: Size, names: readonly string[]): number[] {
-  return names.map((name, index) =>
-    index === MEMORY ? size.memoryMb : index === VCORES ? size.vcores : (size.resources?.[name] ?? 0),
+  return vectorOf(
+    names.map((name, index) =>
+      index === MEMORY ? size.memoryMb : index === VCORES ? size.vcores : (size.resources?.[name] ?? 0),
+    ),
   );
 }
 
@@ -32,7 +45,7 @@ export function toSize(amounts: Resources, names: readonly string[]): Size {
 }
 
 export function noResources(length: number): number[] {
-  return Array.from({ length }, () => 0);
+  return vectorOf(new Array<number>(length).fill(0));
 }
 
 export function fitsIn(asked: Resources, room: Resources): boolean {

@@ -1,5 +1,5 @@
 import type { Refusal } from "../model/refusal.js";
-import { noResources } from "../model/resources.js";
+import { noResources, vectorOf } from "../model/resources.js";
 import { isRefusal } from "../scheduler/scheduler.js";
 import { reducesBlockMaps, wantedContainers } from "./demand.js";
 import type { Engine } from "./engine.js";
@@ -73,7 +73,7 @@ export function requestGrant(engine: Engine, stage: SimStage): Refusal | undefin
   if (stage.granted) return undefined;
   const grant = engine.scheduler.grant(stage.job, stage.spec);
   if (isRefusal(grant)) return grant;
-  stage.size = grant.size;
+  stage.size = vectorOf(grant.size);
   stage.partition = grant.partition;
   stage.granted = true;
   return undefined;

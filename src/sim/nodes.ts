@@ -1,7 +1,7 @@
 import type { Cluster } from "../model/cluster.js";
 import type { Load } from "../model/job.js";
 import type { Node } from "../model/node.js";
-import { type Resources, toResources } from "../model/resources.js";
+import { type Resources, toResources, vectorOf } from "../model/resources.js";
 import type { NodeGroup, NodeState } from "../scheduler/state.js";
 import type { HostTable } from "./hosts.js";
 import type { SimContainer } from "./job.js";
@@ -36,7 +36,7 @@ export function buildNodes(cluster: Cluster, hosts: HostTable): { nodes: SimNode
   };
   const nodes = cluster.nodes.map((node, index): SimNode => {
     const free = toResources(node.size, cluster.resourceNames);
-    const group = groupOf(node, [...free]);
+    const group = groupOf(node, vectorOf(free));
     const state = {
       index,
       node,

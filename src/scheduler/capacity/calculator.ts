@@ -1,4 +1,4 @@
-import { MEMORY, type Resources, VCORES } from "../../model/resources.js";
+import { MEMORY, noResources, type Resources, VCORES, vectorOf } from "../../model/resources.js";
 
 const float = Math.fround;
 
@@ -16,20 +16,20 @@ export class Calculator {
 
   constructor(width: number, minimum: Resources) {
     this.width = width;
-    this.step = minimum.slice(0, width);
+    this.step = vectorOf(minimum.slice(0, width));
     this.none = this.zeros();
     this.shares = [new Float64Array(width), new Float64Array(width)];
   }
 
   zeros(): number[] {
-    const amounts: number[] = [];
-    while (amounts.length < this.width) amounts.push(0);
-    return amounts;
+    return noResources(this.width);
   }
 
   /** A new vector with an amount for each resource that counts. */
   map(amountAt: (index: number) => number): number[] {
-    return this.none.map((_, index) => amountAt(index));
+    const amounts = this.zeros();
+    for (let index = 0; index < this.width; index++) amounts[index] = amountAt(index);
+    return amounts;
   }
 
   /** Positive when `a` is the larger share of `total`. */

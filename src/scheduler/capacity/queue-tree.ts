@@ -1,7 +1,7 @@
 import type { CapacityQueue, CapacityScheduling } from "../../model/capacity.js";
 import { parentPath, QueueDirectory } from "../../model/capacity-directory.js";
 import { NO_PARTITION } from "../../model/node.js";
-import { addTo, noResources, type Resources } from "../../model/resources.js";
+import { addTo, noResources, type Resources, vectorOf } from "../../model/resources.js";
 import type { SchedulerContext } from "../scheduler.js";
 import type { NodeState } from "../state.js";
 import { Calculator } from "./calculator.js";
@@ -158,6 +158,8 @@ export class QueueTree {
     children
       .toSorted((a, b) => compareSizes(b, a))
       .forEach((lane, rank) => {
+        lane.guaranteed = vectorOf(lane.guaranteed);
+        lane.maximum = vectorOf(lane.maximum);
         lane.basis = calculator.most(lane.partition.total, lane.guaranteed, calculator.step);
         lane.tier = (lane.isAccessible ? 0 : 2) + (lane.guaranteedFraction > 0 ? 0 : 1);
         lane.priority = heedsPriority ? lane.owner.queue.rules.priority.value : 0;

@@ -1,4 +1,4 @@
-import { addTo, minus, noResources, type Resources } from "../../model/resources.js";
+import { addTo, minus, noResources, type Resources, vectorOf } from "../../model/resources.js";
 import type { SchedulerContext } from "../scheduler.js";
 import type { Container, NodeGroup, NodeState, Stage } from "../state.js";
 import type { App } from "./app.js";
@@ -34,7 +34,7 @@ export class NodeHolds {
   /** What a container may take on the node now. */
   room(node: NodeState): Resources {
     const lingering = this.lingering[node.index];
-    return lingering ? minus(node.free, lingering) : node.free;
+    return lingering ? vectorOf(minus(node.free, lingering)) : node.free;
   }
 
   isLingering(node: NodeState): boolean {

@@ -1,5 +1,5 @@
 import { type FairQueue, type FairRules, resolveLimit } from "../../model/fair.js";
-import { mostOfEach, noResources, type Resources } from "../../model/resources.js";
+import { mostOfEach, noResources, type Resources, vectorOf } from "../../model/resources.js";
 import type { App } from "./app.js";
 import type { Lane } from "./contenders.js";
 import { OrderedSet, Rank } from "./ordered-set.js";
@@ -64,7 +64,7 @@ export class QueueState implements Contender {
     this.pool = pool;
     this.total = pool.total;
     this.weight = rules.weight.value;
-    this.minimum = rules.minResources.value;
+    this.minimum = vectorOf(rules.minResources.value);
     this.maximum = maximumOf(rules, pool.total);
     this.isBounded = this.maximum.some(Number.isFinite) || (parent?.isBounded ?? false);
     this.appLimit = new AppLimit(rules.maxRunningApps, { queue: queue.path });
@@ -80,5 +80,5 @@ export class QueueState implements Contender {
 
 /** A maximum below the minimum is raised to it. */
 export function maximumOf({ maxResources, minResources }: FairRules, total: Resources): Resources {
-  return mostOfEach(resolveLimit(maxResources.value, total), minResources.value);
+  return vectorOf(mostOfEach(resolveLimit(maxResources.value, total), minResources.value));
 }
