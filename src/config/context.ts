@@ -13,7 +13,7 @@ export interface ReadContext {
   /** What the ResourceManager or the JobTracker reads: `core-site.xml` and its own site file. */
   readonly site: Properties;
   readonly report: Report;
-  /** Tells the user how something that the files leave open was settled. */
+  /** Tells the user how something that the files leave open was settled, in words that follow "assumed:". */
   readonly assume: (sentence: string) => void;
   /** Names a setting that bears on scheduling and that is ignored, or replaced by what `instead` says. */
   readonly notModelled: (origin: Origin, instead?: string) => void;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
-import type { Setting } from "../../base/setting.js";
+import { type Setting, withValue } from "../../base/setting.js";
 import { compareText, listSome, printable } from "../../base/text.js";
 import { formatDuration, plural } from "../../base/units.js";
 import { SourceSet } from "../../config/files.js";
@@ -18,6 +18,7 @@ import type { Observer } from "../../sim/observer.js";
 import { reasonFor } from "../../sim/reason.js";
 import { directoryFiles } from "../disk.js";
 import { EXIT, hint, type Io, print, warn } from "../io.js";
+import { requireUsable } from "../open-cluster.js";
 import { sizeOf } from "../state/format.js";
 import { dateTime, jobId } from "../state/job-ids.js";
 import { type Opened, withCluster } from "../state/open.js";
@@ -63,7 +64,8 @@ function usage(name: string): string {
 
 function readLine(io: Io, jar: string, args: readonly string[]): JarLine {
   for (const arg of args) {
-    if (CURLY_QUOTE.test(arg)) {
+    // A label's own parser says this of it.
+    if (CURLY_QUOTE.test(arg) && !/\.job\.label=/.test(arg)) {
       warn(io, `${arg} has a curly quote, which a shell does not treat as a quote: retype it as " or '`);
     } else if (/^[\u2010-\u2015\u2212]/.test(arg))
       warn(io, `${arg} starts with a dash that is no hyphen, so it is not an option`);
@@ -98,12 +100,18 @@ function shapeOf(opened: Opened, line: JarLine): JobShape {
   const fromFiles = line.confFiles.flatMap((path): Setting<string>[] => {
     if (!sources.open(path)) throw new UsageError(`cannot read ${path}: no such file`);
     const properties = new Properties(readProperties(sources, path, report), report);
-    return properties.keys().flatMap((key) => properties.raw(key) ?? []);
+    // The client reads a file after the site files, so unlike -D it yields to every final key.
+    const open = properties.keys().filter((key) => !client.jobSite.isFinal(key));
+    for (const key of properties.keys().filter((each) => !open.includes(each))) {
+      if (properties.peek(key) !== client.jobSite.peek(key))
+        warn(io, `${key} in ${path} has no effect, as the site files make it final`);
+    }
+    return open.map((key) => withValue(properties.raw(key)!, properties.written(key)!));
   });
   const conf = [...fromFiles, ...line.definitions];
   const request = { name: line.program, user: currentUser(io), conf };
   const shape = shapeJob(request, inputSizes(opened, line), { ...cluster.loaded, jobSite: client.jobSite }, report);
-  throwIfFatal(findings, new Map([...client.sources, ...sources.sources]));
+  requireUsable(io, findings, new Map([...client.sources, ...sources.sources]));
   return shape;
 }
 
@@ -125,10 +133,10 @@ function submit(opened: Opened, shape: JobShape): number {
   for (const [key, value] of Object.entries(shape.spec.conf)) {
     if (isUnmodelledJobKey(key, value, cluster.model.engine)) hint(io, `not modelled: ${key}`);
   }
-  hint(io, `The jar is not run, and writes nothing. The job is taken to be ${shape.description}.`);
   const job = simulation.submit(shape.spec);
   const id = jobId(cluster, job);
   if (job.status === "rejected") return fail(io, wrap(`Failed to submit ${id}: ${diagnostics(cluster, job)}`));
+  hint(io, `The jar is not run, and writes nothing. The job is taken to be ${shape.description}.`);
   for (const ignored of job.label.ignored) warn(io, describeIgnoredLabel(ignored));
   say(io, `Running job: ${id} in queue ${queueOf(cluster, job)}`);
   const refusal = reasonFor(simulation.engine, job);

@@ -2,8 +2,8 @@ import type { Report } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatDuration, formatMemory, parseDurationMs, parseMemoryMb, plural } from "../../base/units.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
-import { JobConf } from "../../config/workload/job-conf.js";
-import { type JobRequest, resolveJob } from "../../config/workload/resolve-job.js";
+import type { JobConf } from "../../config/workload/job-conf.js";
+import { jobConfOf, type JobRequest, resolveJob } from "../../config/workload/resolve-job.js";
 import { parseJavaInteger } from "../../config/xml/properties.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { JobSpec } from "../../model/job.js";
@@ -40,7 +40,7 @@ export function shapeJob(
   loaded: LoadedCluster,
   report: Report,
 ): JobShape {
-  const conf = new JobConf(request.conf ?? [], loaded.jobSite, report);
+  const conf = jobConfOf(request, loaded, report);
   const known: readonly string[] = Object.values(JOB_KEYS);
   const keys = [...loaded.jobSite.keys(), ...Object.keys(conf.toRecord())];
   for (const key of keys.filter((each) => each.startsWith("lbs.job.") && !known.includes(each))) {

@@ -29,7 +29,7 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
     isMalformed ||= finding.fatal === true;
     context.report(finding);
   });
-  if (!source) context.assume(`There is no ${CAPACITY_FILE}, so the only queue is "default", as Hadoop ships.`);
+  if (!source) context.assume(`the only queue is "default", as Hadoop ships, since there is no ${CAPACITY_FILE}`);
   const isStock = !source || (isMalformed && declared.length === 0);
 
   let listener = context.report;

@@ -55,7 +55,7 @@ function openAllocations(path: Setting<string>, context: SchedulerReadContext): 
   const { sources, report, assume } = context;
   const source = sources.openConfigured(path.value);
   if (!source) {
-    assume(`There is no ${baseName(path.value)}, so every queue is made at submission, with default settings.`);
+    assume(`every queue is made at submission, with default settings, since there is no ${baseName(path.value)}`);
     if (path.span) {
       report({
         rule: "missing-allocation-file",

@@ -20,7 +20,7 @@ export function readMaprLabelling(context: ReadContext, matching: "last" | "unio
       severity: "warning",
       span: path.span,
       message: `the labels file ${path.value} is missing, so no node has labels and every labelled job waits`,
-      help: `put a copy named ${baseName(path.value)} in the configuration directory`,
+      help: `put a copy named ${baseName(path.value)} in the configuration directory; only hadoop and yarn see one that \`hadoop fs -put\` stored`,
     });
   }
   return {

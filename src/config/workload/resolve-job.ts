@@ -4,11 +4,12 @@ import { type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
 import type { Expression } from "../../labels/expression.js";
 import { type ParsedExpression, parseExpression } from "../../labels/parse-expression.js";
-import type { Cluster } from "../../model/cluster.js";
+import { type Cluster, groupsOf } from "../../model/cluster.js";
 import { type JobSpec, type Load, type LocalitySpec, PRIORITIES } from "../../model/job.js";
 import type { StageKind, StageSpec } from "../../model/job.js";
 import { findQueue } from "../../model/queue.js";
 import type { LoadedCluster } from "../load-cluster.js";
+import { currentName } from "../xml/deprecated-names.js";
 import { parseJavaDouble } from "../xml/properties.js";
 import { containerSize, type SizeRequest } from "./container-size.js";
 import { JobConf } from "./job-conf.js";
@@ -53,9 +54,9 @@ export const PRIORITY_HELP = `a whole number, or one of ${Object.keys(PRIORITIES
 
 const parsedLabels = new WeakMap<LoadedCluster, Map<string, ParsedExpression>>();
 
-/** The one place where a job's fields and configuration become a `JobSpec`. Every finding that it reports is fatal. */
+/** The one place where a job's fields and configuration become a `JobSpec`. */
 export function resolveJob(request: JobRequest, loaded: LoadedCluster, report: Report): JobSpec {
-  const conf = new JobConf(request.conf ?? [], loaded.jobSite, report);
+  const conf = jobConfOf(request, loaded, report);
   const namesPartition = loaded.cluster.labelling.kind === "partitions";
   const label = (namesPartition ? undefined : request.label) ?? conf.text("mapreduce.job.label");
   const slowStart = conf.parsed("mapreduce.job.reduce.slowstart.completedmaps", parseJavaDouble, "a number, 0 to 1");
@@ -70,9 +71,29 @@ export function resolveJob(request: JobRequest, loaded: LoadedCluster, report: R
     keepAlive: request.keepAlive,
     stages: resolveStages(request, namesPartition ? request.label : undefined, conf, loaded),
     slowStart: Math.min(1, Math.max(0, slowStart ?? DEFAULT_SLOW_START)),
-    conf: conf.toRecord(),
+    conf: { ...conf.toRecord(), ...poolKeys(conf, loaded.cluster, request.user ?? DEFAULT_USER) },
     span: request.span,
   };
+}
+
+export function jobConfOf(
+  { conf = [], user = DEFAULT_USER, queue }: Pick<JobRequest, "conf" | "user" | "queue">,
+  { jobSite, cluster }: LoadedCluster,
+  report: Report,
+): JobConf {
+  const facts = new Map([[currentName("user.name"), user]]);
+  if (queue !== undefined) facts.set("mapreduce.job.queuename", queue);
+  return new JobConf(conf, { site: jobSite, engine: cluster.engine, facts }, report);
+}
+
+/** The keys that name an MRv1 job's pool, which it may inherit from the site files. */
+function poolKeys(conf: JobConf, cluster: Cluster, user: string): Record<string, string> {
+  if (cluster.scheduling.kind !== "mrv1-fair") return {};
+  const entries = ["mapred.fairscheduler.pool", cluster.scheduling.poolNameProperty].flatMap((key) => {
+    const value = conf.text(key)?.value ?? (key === "group.name" ? groupsOf(cluster, user)[0] : undefined);
+    return value === undefined ? [] : [[key, value] as const];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** MapR's manuals name a nested queue without `root.`, which Apache's Capacity Scheduler would not find. */

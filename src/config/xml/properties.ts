@@ -31,6 +31,7 @@ export class Properties {
   /** Every property in file order, the overridden ones included. */
   readonly all: readonly Property[];
   private readonly winners = new Map<string, Property>();
+  private readonly locked = new Set<string>();
   private readonly asked = new Set<string>();
   private readonly settings = new Map<Property, Setting<string>>();
   private readonly report: Report;
@@ -38,16 +39,19 @@ export class Properties {
   constructor(all: readonly Property[], report: Report) {
     this.all = all;
     this.report = report;
-    const locked = new Set<string>();
     for (const property of all) {
       const key = currentName(property.name);
-      if (!locked.has(key) && !property.onlyLocks) this.winners.set(key, property);
-      if (property.isFinal) locked.add(key);
+      if (!this.locked.has(key) && !property.onlyLocks) this.winners.set(key, property);
+      if (property.isFinal) this.locked.add(key);
     }
   }
 
   keys(prefix = ""): string[] {
     return [...this.winners.values()].map(({ name }) => name).filter((key) => key.startsWith(prefix));
+  }
+
+  isFinal(key: string): boolean {
+    return this.locked.has(currentName(key));
   }
 
   /** The keys that are set and that no reader has asked for. */

@@ -119,7 +119,7 @@ test("progress is logged, and no output is invented", async () => {
 });
 
 test.each([
-  ["-Dmapreduce.job.label=”green", /curly quote, which a shell does not/],
+  ["-Dmapreduce.job.label=”green", /curly quote, which neither a shell nor/],
   ["-Dmapreduce.job.label=good &&", /malformed-expression/],
   ["-Dmapreduce.job.maps=many", /write a whole number/],
   ["-Dlbs.job.detatch=true", /did you mean "lbs.job.detach"/],
@@ -144,4 +144,15 @@ test("a rejected job exits 255, one that is killed 1, and one that never ends 3"
   expect(killed).toMatchObject({ code: 1, stdout: expect.stringContaining("failed with state KILLED") });
   const endless = await jar("-Dlbs.job.map.duration=forever", "-Dmapreduce.job.maps=1");
   expect(endless).toMatchObject({ code: 3, stdout: expect.stringContaining("tasks that never end") });
+});
+
+test("a final key beats -conf and -D, and a warning says so", async () => {
+  const { jar, write } = labelled("yarn fair");
+  const key = "mapreduce.job.reduces";
+  const fixed = `<property><name>${key}</name><value>3</value><final>true</final></property>`;
+  write("mapred-site.xml", `<configuration>${fixed}</configuration>`);
+  write("job.xml", siteXml({ [key]: 5 }));
+  for (const options of [["-conf", "job.xml"], [`-D${key}=5`]]) {
+    expect(unwrapped((await jar(DETACH, ...options)).stderr)).toMatch(/has no effect.*final[^]*3 reduces/);
+  }
 });

@@ -87,3 +87,42 @@ test("a fault in the site file is reported once for all the jobs that meet it", 
   for (const name of ["a", "b"]) resolveJob({ name }, loaded, report);
   expect(findings).toMatchObject([{ span: { file: "mapred-site.xml", line: 3 } }]);
 });
+
+const finalSite = (key: string, value: string, more = "") => ({
+  "mapred-site.xml": `<configuration>${more}
+    <property><name>${key}</name><value>${value}</value><final>true</final></property></configuration>`,
+});
+
+test("a final key of the site beats the job's, with a warning", () => {
+  const job = resolve({ "mapreduce.map.memory.mb": "4096" }, {}, finalSite("mapreduce.map.memory.mb", "2048"));
+  expect(memories(job)).toEqual([1536, 2048, 1024]);
+  expect(job.findings).toMatchObject([{ severity: "warning", message: expect.stringContaining("final") }]);
+});
+
+test("a final queue binds an MRv1 job, and not YARN's client", () => {
+  const tracker = "<property><name>mapred.job.tracker</name><value>jt:9001</value></property>";
+  const queueUnder = (more: string) =>
+    resolve({ "mapreduce.job.queuename": "own" }, {}, finalSite("mapred.job.queue.name", "site", more)).queue;
+  expect([queueUnder(tracker), queueUnder("")]).toEqual(["site", "own"]);
+});
+
+test("variables take the job's keys, the site's and the user's name", () => {
+  const files = { "mapred-site.xml": siteXml({ "mapreduce.job.queuename": "${team}.${user.name}", team: "web" }) };
+  expect(resolve({}, { user: "ann" }, files).queue).toBe("web.ann");
+  expect(resolve({ team: "ml" }, { user: "ann" }, files).queue).toBe("ml.ann");
+  expect(resolve({ "mapreduce.job.queuename": "root.${team}" }, {}, files).queue).toBe("root.web");
+  expect(resolve({ a: "${b}", b: "${a}" }).findings[0]).toMatchObject({ rule: "variable-loop", fatal: true });
+});
+
+test.each([
+  ["pool.name", "${user.name}", "ann"],
+  ["pool.name", "${mapred.job.queue.name}", "default"],
+  ["group.name", undefined, "data"],
+])("an MRv1 job inherits the pool key %s = %s", (key, value, pool) => {
+  const site = { "mapred.fairscheduler.poolnameproperty": key, ...(value && { [key]: value }) };
+  const files = {
+    "mapred-site.xml": siteXml(site),
+    "cluster.yaml": "version: 1\nengine: mrv1\nscheduler: fair\nnodes: [{ hosts: n1 }]\ngroups: { ann: [data] }\n",
+  };
+  expect(resolve({}, { user: "ann" }, files).conf[key]).toBe(pool);
+});
