@@ -4,7 +4,7 @@ import type { JobResult } from "../sim/results.js";
 import { Meter } from "./meter.js";
 import { Playback, type PlayOptions } from "./playback.js";
 import { loadBundle, type RunRequest } from "./run-request.js";
-import { resultOf, type SimulationResult } from "./simulate.js";
+import { ignoredLabelsOf, type JobsIgnoredLabel, resultOf, type SimulationResult } from "./simulate.js";
 
 export interface Times {
   readonly meanMs: number;
@@ -31,6 +31,7 @@ export interface Score extends Omit<SimulationResult, "jobs"> {
   readonly overload: number | null;
   /** The fraction of maps with input blocks that ran on a node which holds theirs. */
   readonly localMaps: number | null;
+  readonly ignoredLabels: readonly JobsIgnoredLabel[];
   readonly jobs: readonly Omit<JobResult, "hosts">[];
 }
 
@@ -72,6 +73,7 @@ export function score(loaded: LoadedCluster, workload: Workload, options: PlayOp
       sum(localities.map(({ node }) => node)),
       sum(localities.flatMap((counts) => Object.values(counts))),
     ),
+    ignoredLabels: ignoredLabelsOf(simulation.jobs),
     jobs: jobs.map((job) => ({ ...job, hosts: undefined })),
   };
 }

@@ -1,4 +1,6 @@
 import type { LoadedCluster } from "../config/load-cluster.js";
+import type { IgnoredLabel } from "../model/labelling.js";
+import type { SimJob } from "../sim/job.js";
 import type { Workload } from "../model/workload.js";
 import { type JobResult, jobResult, neverFinishes } from "../sim/results.js";
 import { Playback, type PlayOptions } from "./playback.js";
@@ -47,4 +49,12 @@ export function resultOf(playback: Playback): SimulationResult {
 function endingOf({ simulation, end }: Playback): Ending {
   if (simulation.jobs.every((job) => job.endMs !== undefined)) return "done";
   return end === "time" ? "until" : end === "condition" ? "interrupted" : end;
+}
+
+export interface JobsIgnoredLabel extends IgnoredLabel {
+  readonly job: string;
+}
+
+export function ignoredLabelsOf(jobs: readonly SimJob[]): JobsIgnoredLabel[] {
+  return jobs.flatMap(({ label, spec }) => label.ignored.map((ignored) => ({ ...ignored, job: spec.name })));
 }

@@ -13,14 +13,16 @@ import { mayAccess } from "../model/capacity.js";
 import type { Cluster } from "../model/cluster.js";
 import { effectiveLabel } from "../model/labelling.js";
 import { type Node, NO_PARTITION } from "../model/node.js";
-import { allQueues, findQueue, type Queue, type QueueLabels } from "../model/queue.js";
-import { describeIgnoredLabel } from "../report/caveats.js";
+import { findQueue, type Queue, type QueueLabels } from "../model/queue.js";
+import { caveatFields, describeIgnoredLabel } from "../report/caveats.js";
 import { renderTable } from "../report/table.js";
+import type { ChosenQueue } from "./choose-queue.js";
 import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "./io.js";
 import { openCluster } from "./open-cluster.js";
 
 export interface NodesOptions {
   readonly queue?: string;
+  readonly user?: string;
   readonly config?: string;
   readonly format: string;
 }
@@ -36,14 +38,20 @@ interface Selection {
 
 const NO_QUEUE: QueueLabels = { label: undefined, labelPolicy: { property: "--queue", value: "AND" } };
 
-export function listNodes(io: Io, text: string | undefined, options: NodesOptions): number {
+export async function listNodes(io: Io, text: string | undefined, options: NodesOptions): Promise<number> {
   const loaded = openCluster(io, options);
   const { cluster } = loaded;
-  const queue = options.queue === undefined ? undefined : requireQueue(cluster, options.queue);
-  const { expression, nodes, steps, warnings } =
-    cluster.labelling.kind === "partitions"
-      ? selectByPartition(cluster, text, queue)
-      : selectByLabel(loaded, text, queue);
+  const chosen = await openQueue(io, loaded, text, options);
+  const queue = chosen?.queue;
+  const {
+    expression,
+    nodes,
+    steps,
+    warnings: aboutLabels,
+  } = cluster.labelling.kind === "partitions"
+    ? selectByPartition(cluster, text, queue)
+    : selectByLabel(loaded, text, queue);
+  const warnings = [...(chosen?.warnings ?? []), ...aboutLabels];
   if (queue && !queue.isLeaf)
     hint(io, `${queue.path} takes no jobs itself; this holds for its children that change nothing`);
   for (const step of steps) hint(io, step);
@@ -53,7 +61,7 @@ export function listNodes(io: Io, text: string | undefined, options: NodesOption
     labels: partition === NO_PARTITION ? labels : [partition],
   }));
   if (options.format === "json") {
-    printJson(io, { expression, queue: queue?.path ?? null, nodes: rows, warnings });
+    printJson(io, { expression, queue: queue?.path ?? null, nodes: rows, warnings, ...caveatFields(cluster) });
   } else if (rows.length > 0) {
     print(
       io,
@@ -72,20 +80,20 @@ export function listNodes(io: Io, text: string | undefined, options: NodesOption
   return EXIT.fine;
 }
 
-function requireQueue({ scheduling }: Cluster, name: string): Queue {
-  const root: Queue = scheduling.root;
-  const queue = findQueue(root, name);
-  if (queue) return queue;
-  const queues = allQueues(root);
-  const namesakes = queues.filter((other) => other.name === name).map(({ path }) => path);
-  if (namesakes.length > 0)
-    throw new UsageError(`several queues are named "${name}"`, `write one of ${listSome(namesakes, 8)}`);
-  const paths = queues.map(({ path }) => path);
-  const spellings = queues.flatMap((other) => [other.path, other.path.replace(/^root\./, ""), other.name]);
-  throw new UsageError(
-    `no queue "${name}" is declared`,
-    didYouMean(name, spellings, `the queues are ${listSome(paths, 8)}`),
-  );
+/** Only a question about a queue needs the scheduler, so only that loads it. */
+async function openQueue(
+  io: Io,
+  loaded: LoadedCluster,
+  text: string | undefined,
+  options: NodesOptions,
+): Promise<ChosenQueue | undefined> {
+  if (options.queue === undefined) return undefined;
+  const [{ chooseQueue }, { currentUser }] = await Promise.all([
+    import("./choose-queue.js"),
+    import("./hadoop/words.js"),
+  ]);
+  const partition = loaded.cluster.labelling.kind === "partitions" ? text : undefined;
+  return chooseQueue(loaded, options.queue, options.user ?? currentUser(io), partition);
 }
 
 function selectByLabel(

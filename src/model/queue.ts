@@ -38,6 +38,12 @@ export function allQueues<Rules>(root: Queue<Rules>): Queue<Rules>[] {
   return queues;
 }
 
+/** Why a parent takes no job, with the leaves that would. */
+export function describeParent(parent: Queue<unknown>): string {
+  const leaves = allQueues(parent).flatMap(({ isLeaf, path }) => (isLeaf ? path : []));
+  return `it is a parent queue, so name a leaf below it${leaves.length > 0 ? `, such as ${leaves[0]}` : ""}`;
+}
+
 /** Finds a queue by its full path, by its path without `root.`, or by a last name that only one queue has. */
 export function findQueue<Rules>(root: Queue<Rules>, name: string): Queue<Rules> | undefined {
   const queues = allQueues(root);

@@ -1,3 +1,4 @@
+import type { JobsIgnoredLabel } from "../analysis/simulate.js";
 import { describeOrigin } from "../base/setting.js";
 import { listSome } from "../base/text.js";
 import { formatExpression } from "../labels/expression.js";
@@ -21,6 +22,18 @@ export function describeIgnoredLabel({ owner, label, unknown }: IgnoredLabel): s
   const reach = ` MapR's code appears to drop the ${other}'s label with it, so the job may reach any labelled node.`;
   const names = listSome(unknown.map((name) => `"${name}"`));
   return `${subject}, because the labels file never mentions ${names}. Only the ResourceManager's log would say so.${reach}`;
+}
+
+/** Each warning once, after the names of the jobs that it concerns. */
+export function ignoredLabelWarnings(labels: readonly JobsIgnoredLabel[]): string[] {
+  const namesByWarning = new Map<string, string[]>();
+  for (const label of labels) {
+    const warning = describeIgnoredLabel(label);
+    const names = namesByWarning.get(warning) ?? [];
+    namesByWarning.set(warning, names);
+    names.push(label.job);
+  }
+  return [...namesByWarning].map(([warning, names]) => `${listSome(names)}: ${warning}`);
 }
 
 /** The same caveats, as fields of a JSON result, with what was assumed about the workload. */

@@ -5,10 +5,10 @@ import { describeReason } from "./simulation.js";
 import { type Style, wrap } from "./style.js";
 import { renderTable } from "./table.js";
 
-export type NamedScore = Score & { readonly scheduler: string };
+export type NamedScore = Omit<Score, "ignoredLabels"> & { readonly scheduler: string };
 
 /** A row is left out when it has nothing to say of any scheduler. */
-const ROWS: readonly (readonly [string, (score: Score) => string | undefined])[] = [
+const ROWS: readonly (readonly [string, (score: NamedScore) => string | undefined])[] = [
   ["jobs finished", ({ finished, jobs }) => `${finished}/${jobs.length}`],
   ["wait, mean", ({ wait }) => time(wait?.meanMs)],
   ["wait, 95%", ({ wait }) => time(wait?.p95Ms)],

@@ -95,3 +95,15 @@ test("an unknown scheduler is misuse", async () => {
     await workspace({ fixture: "labels" }).lbs("compare", "workload.yaml", "--scheduler", "learning"),
   ).toMatchObject({ code: 2 });
 });
+
+test("a label that YARN ignores is warned of once, and a parent queue names a leaf", async () => {
+  const space = workspace({ fixture: "labels" });
+  const tasks = "maps: { count: 1, duration: 1s }";
+  space.write(
+    "w.yaml",
+    `version: 1\njobs: [{ name: a, label: typo, ${tasks} }, { name: b, queue: Marketing, ${tasks} }]`,
+  );
+  const { stdout, stderr } = await space.lbs("compare", "w.yaml", "--scheduler", "fifo,fair");
+  expect(stderr.match(/warning: a: the job's label typo is ignored/g)).toHaveLength(1);
+  expect(stdout.replace(/\s+/g, " ")).toContain("a leaf below it, such as root.Marketing.Reports (unknown-queue)");
+});

@@ -7,11 +7,12 @@ export const nodes: CommandDefinition = (program, io, exit) => {
     .description("list the nodes where a job with this label would run")
     .argument("[expression]", "a MapR label expression, or an Apache partition")
     .option("--queue <queue>", "combine it with this queue's label and policy")
+    .option("--user <user>", "who submits to the queue (default: you)")
     .addOption(configOption())
     .addOption(formatOption())
     .action(async (expression: string | undefined, options: NodesOptions) => {
       const { listNodes } = await import("../list-nodes.js");
-      exit(listNodes(io, expression, options));
+      exit(await listNodes(io, expression, options));
     });
   withExamples(command, "lbs nodes 'big && !slow'", "lbs nodes good --queue Marketing.Reports");
 };

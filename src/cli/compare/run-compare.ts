@@ -8,7 +8,7 @@ import { formatSpan } from "../../base/source.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { MRV1_SCHEDULERS } from "../../model/mrv1.js";
-import { caveatFields, caveatsOf } from "../../report/caveats.js";
+import { caveatFields, caveatsOf, ignoredLabelWarnings } from "../../report/caveats.js";
 import { renderComparison } from "../../report/comparison.js";
 import type { SchedulerFactory } from "../../scheduler/scheduler.js";
 import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
@@ -58,12 +58,16 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
     .filter(({ plugIn }) => !plugIn)
     .map((each) => ({ files: bundleOf(base.files, { scheduler: each.builtIn }), workload, ...playOptions(each) }));
   const ofBuiltIns = await runInParallel(io, "score", requests, requests.length * containerCount(workload));
-  const scores = [...ofBuiltIns, ...ofPlugIns].map((result, index) => {
+  const scores = [...ofBuiltIns, ...ofPlugIns].map(({ ignoredLabels, ...result }, index) => {
     const { name, loaded } = contenders[index]!;
-    return { scheduler: name, ...result, ...caveatFields(loaded.cluster, assumptions) };
+    const warnings = [...ignoredLabelWarnings(ignoredLabels), ...result.notes];
+    return { scheduler: name, ...result, warnings, ...caveatFields(loaded.cluster, assumptions) };
   });
 
-  for (const { scheduler, notes } of scores) for (const note of notes) warn(io, `under ${scheduler}, ${note}`);
+  for (const warning of new Set(scores.flatMap(({ warnings }) => warnings))) {
+    const names = scores.filter(({ warnings }) => warnings.includes(warning)).map(({ scheduler }) => scheduler);
+    warn(io, names.length === scores.length ? warning : `under ${names.join(", ")}, ${warning}`);
+  }
   if (options.format === "json") printJson(io, { engine: base.cluster.engine, schedulers: scores });
   else print(io, renderComparison(styleOf(io), scores));
   return scores.every(({ neverFinish }) => neverFinish.length > 0) ? EXIT.neverFinishes : EXIT.fine;

@@ -1,14 +1,12 @@
 import { Playback } from "../../analysis/playback.js";
 import { record } from "../../analysis/recording/recorder.js";
-import { resultOf } from "../../analysis/simulate.js";
-import { listSome } from "../../base/text.js";
+import { ignoredLabelsOf, resultOf } from "../../analysis/simulate.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
-import { caveatFields, caveatsOf, describeIgnoredLabel } from "../../report/caveats.js";
+import { caveatFields, caveatsOf, ignoredLabelWarnings } from "../../report/caveats.js";
 import { jobsAsCsv } from "../../report/csv.js";
 import { jsonPieces } from "../../report/json.js";
 import { listsEachJob, renderSimulation } from "../../report/simulation.js";
 import { renderSummary } from "../../report/summary.js";
-import type { SimJob } from "../../sim/job.js";
 import { EXIT, type Io, print, printPieces, styleOf, warn } from "../io.js";
 import { loadPlugIn } from "../load-plug-ins.js";
 import { openCluster } from "../open-cluster.js";
@@ -47,7 +45,7 @@ export async function runSimulate(io: Io, path: string, options: SimulateOptions
   const result = resultOf(playback);
   const { summary, history } = finishRecording?.(result) ?? {};
 
-  const warnings = [...ignoredLabelWarnings(playback.simulation.jobs), ...result.notes];
+  const warnings = [...ignoredLabelWarnings(ignoredLabelsOf(playback.simulation.jobs)), ...result.notes];
   if (isInterrupted) warnings.push("interrupted: these are the results so far");
   for (const warning of warnings) warn(io, warning);
   if (format === "json")
@@ -69,16 +67,4 @@ export async function runSimulate(io: Io, path: string, options: SimulateOptions
     writePage(io, html, simulationPage({ workloadName: path, cluster, result, summary, history, caveats }));
   }
   return isInterrupted ? EXIT.interrupted : result.neverFinish.length > 0 ? EXIT.neverFinishes : EXIT.fine;
-}
-
-function ignoredLabelWarnings(jobs: readonly SimJob[]): string[] {
-  const namesByWarning = new Map<string, string[]>();
-  for (const { label, spec } of jobs) {
-    for (const warning of label.ignored.map(describeIgnoredLabel)) {
-      const names = namesByWarning.get(warning) ?? [];
-      namesByWarning.set(warning, names);
-      names.push(spec.name);
-    }
-  }
-  return [...namesByWarning].map(([warning, names]) => `${listSome(names)}: ${warning}`);
 }

@@ -5,6 +5,7 @@ import { parentPath } from "../../model/capacity-directory.js";
 import { groupsOf } from "../../model/cluster.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import { NO_PARTITION } from "../../model/node.js";
+import { describeParent } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import { toResources } from "../../model/resources.js";
 import { effectiveMaximum, refuseAboveMaximum, roundAmount } from "../allocation.js";
@@ -24,7 +25,7 @@ export function place(tree: QueueTree, spec: JobSpec, trace?: (step: string) => 
     trace?.(`the job goes to the queue that it ${spec.queue ? "names" : "has by default"}, "${name}"`);
   const queue = directory.get(name) ?? creatable(tree, name);
   if (isRefusal(queue)) return queue;
-  if (!queue.isLeaf) return { kind: "unknown-queue", queue: name, because: `${queue.path} is a parent queue` };
+  if (!queue.isLeaf) return { kind: "unknown-queue", queue: name, because: describeParent(queue) };
   if (queue.rules.createdBy === "managed" && mapped === undefined) {
     const because = `only a mapping may place a job in ${queue.path}`;
     return {

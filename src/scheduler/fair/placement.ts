@@ -73,7 +73,11 @@ export class Placement {
   private enter(chosen: string, rule: PlacementRule, user: string): FairQueue | Refusal {
     const path = outsidePlan(this.tree, chosen);
     const route = this.tree.route(path);
-    if (typeof route === "string") return { kind: "unknown-queue", queue: path, because: route, setting: rule.name };
+    if (typeof route === "string") {
+      // No rule is at fault when the job itself named the queue.
+      const setting = rule.name.value === "specified" ? undefined : rule.name;
+      return { kind: "unknown-queue", queue: path, because: route, setting };
+    }
     return this.refuseUser(user, route.nearest, path) ?? route.missing.at(-1) ?? route.nearest.queue;
   }
 

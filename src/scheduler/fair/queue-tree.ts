@@ -1,5 +1,6 @@
 import { LIMITS } from "../../base/limits.js";
 import { dynamicQueue, type FairQueue, type FairScheduling, policyConflict } from "../../model/fair.js";
+import { describeParent } from "../../model/queue.js";
 import type { Pool, Pools } from "./pools.js";
 import { QueueState } from "./queue-state.js";
 import { claimOf, dropClaims } from "./shares.js";
@@ -33,7 +34,7 @@ export class QueueTree {
   /** How a job would reach a leaf with this path, or why none can have it. Changes nothing. */
   route(path: string): Route | string {
     const existing = this.byPath.get(path);
-    if (existing) return existing.queue.isLeaf ? { nearest: existing, missing: [] } : "it is a parent queue";
+    if (existing) return existing.queue.isLeaf ? { nearest: existing, missing: [] } : describeParent(existing.queue);
     if (path.split(".").length > LIMITS.queueDepth) return `it lies more than ${LIMITS.queueDepth} levels deep`;
     const nearest = this.nearestAbove(path);
     if (nearest.queue.isLeaf) return `${nearest.queue.path} is a leaf, and can have no children`;

@@ -51,7 +51,6 @@ describe("with MapR labels", () => {
   test.each([
     [["big & good"], /big & good\n +\| {5}\^/],
     [["”big”"], /curly quote/],
-    [["--queue", "Reprots"], /did you mean "Reports"/],
   ])("%j is misuse", async (args, message) => {
     const result = await workspace({ fixture: "labels" }).lbs("nodes", ...args);
     expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringMatching(message) });
@@ -98,5 +97,33 @@ describe("with Apache partitions", () => {
       code: 2,
       stderr: expect.stringContaining('"gpu"?'),
     });
+  });
+});
+
+describe("the scheduler is asked about the queue", () => {
+  const ask = (fixture: string, ...args: string[]) => workspace({ fixture }).json("nodes", "--user", "ann", ...args);
+
+  test("a queue made at submission inherits its parent's label", async () => {
+    const result = await ask("labels", "--queue", "Marketing.Reprots");
+    expect(result).toMatchObject({ queue: "root.Marketing.Reprots", expression: "big" });
+    expect(result.warnings).toEqual([expect.stringMatching(/made for it. Did you mean "Marketing.Reports"/)]);
+  });
+
+  test.each([
+    ["Reports", /would go to root.Reports, and not to root.Marketing.Reports: write the whole path/],
+    ["default", /would go to root.ann, and not to root.default$/],
+  ])("a job that names %s would land elsewhere", async (name, warning) => {
+    expect((await ask("labels", "--queue", name)).warnings).toEqual([expect.stringMatching(warning)]);
+  });
+
+  test("a partition that is open to the queue, but where it has no capacity", async () => {
+    const files = { "cluster.yaml": "version: 1\nnodes: [{ hosts: n1 }, { hosts: g1, partition: gpu }]\n" };
+    const { warnings } = await workspace({ files }).json("nodes", "gpu", "--queue", "default");
+    expect(warnings).toEqual([expect.stringContaining("would wait: queue root.default has no capacity")]);
+  });
+
+  test("a queue that no job could get is misuse", async () => {
+    const result = await workspace({ fixture: "capacity" }).lbs("nodes", "--queue", "defualt");
+    expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringMatching(/did you mean "default"/) });
   });
 });
