@@ -36,16 +36,18 @@ export function renderComparison(style: Style, scores: readonly NamedScore[]): s
   });
   const head = ["", ...scores.map(({ scheduler }) => printable(scheduler).slice(0, LONGEST_HEADING))];
   const table = renderTable(style, head, rows, ["left", ...scores.map(() => "right" as const)]);
-  const failures = scores
-    .filter(({ neverFinish }) => neverFinish.length > 0)
-    .map((score) => style.yellow(wrap(printable(describeFailure(score)))));
+  const failing = scores.filter(({ neverFinish }) => neverFinish.length > 0);
+  const failures = [...new Set(failing.map(describeFailure))].map((failure) => {
+    const names = failing.filter((score) => describeFailure(score) === failure).map(({ scheduler }) => scheduler);
+    return style.yellow(wrap(printable(`Under ${names.join(", ")}: ${failure}`)));
+  });
   return [table, failures.join("\n")].filter(Boolean).join("\n\n");
 }
 
-function describeFailure({ scheduler, neverFinish, jobs }: NamedScore): string {
+function describeFailure({ neverFinish, jobs }: NamedScore): string {
   const first = jobs.find(({ name }) => name === neverFinish[0])!;
   const why = first.reason ? `; ${first.name}: ${describeReason(first.reason)}` : "";
-  return `Under ${scheduler}, ${listSome(neverFinish)} will never finish, and the times leave that out${why}`;
+  return `${listSome(neverFinish)} will never finish, and the times leave that out${why}`;
 }
 
 function time(ms: number | undefined): string | undefined {

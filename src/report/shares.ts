@@ -1,4 +1,5 @@
 import { formatMemory } from "../base/units.js";
+import type { Cluster } from "../model/cluster.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../model/resources.js";
 import type { QueueShare } from "../scheduler/scheduler.js";
 import type { Style } from "./style.js";
@@ -43,6 +44,25 @@ export function renderShares(
     return `${style.underline(partition === "" ? `No ${options.groupWord}` : `With ${options.groupWord} ${JSON.stringify(partition)}`)}\n${table}`;
   });
   return tables.join("\n\n");
+}
+
+/** What a reader would otherwise take amiss in these figures. */
+export function notesOnShares({ labelling, scheduling }: Cluster, shares: readonly QueueShare[]): string[] {
+  const notes: string[] = [];
+  const isPerLabel = scheduling.kind === "fair" && scheduling.sharesPerLabel.value;
+  if (labelling.kind === "mapr" && !isPerLabel && shares.some(({ partition }) => partition !== "")) {
+    const more = scheduling.kind === "fair" ? "; --compare-labels cuts them from those nodes" : "";
+    notes.push(
+      `a labelled queue's figures are cut from the whole cluster, though its label's nodes may hold less${more}`,
+    );
+  }
+  if (
+    scheduling.kind === "fair" &&
+    shares.some(({ guaranteed }) => guaranteed.memoryMb > 0 && guaranteed.vcores === 0)
+  ) {
+    notes.push("a share of 0 vcores is no limit: only the drf policy divides cores");
+  }
+  return notes;
 }
 
 /** `64G/16`: memory and cores, then any other resource that is not zero. Under MRv1, `8m/4r`: map and reduce slots. */

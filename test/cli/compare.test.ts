@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
 import { maps, mrv1Files } from "../support/mrv1.js";
+import { siteXml } from "../support/xml.js";
 
 const twoJobs = mrv1Files({
   reduceSlots: 0,
@@ -82,7 +83,7 @@ test("jobs that never finish are named, and the exit is 3 only if no scheduler f
     },
   });
   const both = await lbs("compare", "workload.yaml", "--scheduler", "fifo,fair");
-  expect([both.code, both.stdout]).toEqual([0, expect.stringContaining("Under fair, long, short will never finish")]);
+  expect([both.code, both.stdout]).toEqual([0, expect.stringContaining("Under fair: long, short will never finish")]);
   expect((await lbs("compare", "workload.yaml", "--scheduler", "fair")).code).toBe(3);
 });
 
@@ -106,4 +107,44 @@ test("a label that YARN ignores is warned of once, and a parent queue names a le
   const { stdout, stderr } = await space.lbs("compare", "w.yaml", "--scheduler", "fifo,fair");
   expect(stderr.match(/warning: a: the job's label typo is ignored/g)).toHaveLength(1);
   expect(stdout.replace(/\s+/g, " ")).toContain("a leaf below it, such as root.Marketing.Reports (unknown-queue)");
+});
+
+test.each([
+  [
+    "capacity",
+    { queue: "Marketing.Reports" },
+    {
+      "yarn-site.xml": siteXml({ "node.labels.file": "node.labels" }),
+      "capacity-scheduler.xml": siteXml({
+        "yarn.scheduler.capacity.root.queues": "Marketing",
+        "yarn.scheduler.capacity.root.Marketing.capacity": 100,
+        "yarn.scheduler.capacity.root.Marketing.queues": "Reports",
+        "yarn.scheduler.capacity.root.Marketing.Reports.capacity": 100,
+      }),
+    },
+  ],
+  [
+    "fair",
+    { user: "bob" },
+    {
+      "mapred-site.xml": siteXml({
+        "mapred.job.tracker": "jt:9001",
+        "mapred.fairscheduler.poolnameproperty": "pool.name",
+        "pool.name": "${user.name}",
+      }),
+      "fair-scheduler.xml": '<allocations><pool name="bob"><maxMaps>1</maxMaps></pool></allocations>',
+    },
+  ],
+])("%s plays a job as simulate does, though the workload is read once", async (scheduler, fields, site) => {
+  const workload = JSON.stringify({ version: 1, jobs: [{ ...maps("a", 2, "1m"), ...fields }] });
+  const { json } = workspace({ files: { ...site, workers: "n1\n", "node.labels": "n1 big\n", "w.yaml": workload } });
+  const { endMs } = await json("simulate", "w.yaml", "--scheduler", scheduler);
+  const { schedulers } = await json("compare", "w.yaml", "--scheduler", scheduler);
+  expect(schedulers).toMatchObject([{ endMs, finished: 1 }]);
+});
+
+test("a failure that several schedulers share is told once", async () => {
+  const files = mrv1Files({ jobs: [maps("lost", 1, "1m", { queue: "nowhere" })] });
+  const { stdout } = await workspace({ files }).lbs("compare", "workload.yaml", "--scheduler", "fifo,fair");
+  expect(stdout.match(/^Under [^:]*/gm)).toEqual(["Under fifo, fair"]);
 });

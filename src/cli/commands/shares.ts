@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/finding.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { type CommandDefinition, configOption, formatOption, untilOption, withExamples } from "../command.js";
-import { type Io, print, printJson, styleOf } from "../io.js";
+import { hint, type Io, print, printJson, styleOf } from "../io.js";
 import { withTraceOptions } from "../trace-options.js";
 
 interface SharesOptions extends TraceOptions {
@@ -36,13 +36,14 @@ async function showShares(io: Io, path: string | undefined, options: SharesOptio
       "name both, as in `lbs shares workload.yaml --until 2m`, or neither",
     );
   }
-  const [{ openCluster }, { openWorkload }, { queueShares }, { renderShares }, { caveatFields }] = await Promise.all([
-    import("../open-cluster.js"),
-    import("../open-workload.js"),
-    import("../../analysis/shares.js"),
-    import("../../report/shares.js"),
-    import("../../report/caveats.js"),
-  ]);
+  const [{ openCluster }, { openWorkload }, { queueShares }, { notesOnShares, renderShares }, { caveatFields }] =
+    await Promise.all([
+      import("../open-cluster.js"),
+      import("../open-workload.js"),
+      import("../../analysis/shares.js"),
+      import("../../report/shares.js"),
+      import("../../report/caveats.js"),
+    ]);
   const loaded = openCluster(io, options);
   const opened = path === undefined ? undefined : await openWorkload(io, path, loaded, options);
   const moment = { untilMs: options.until ?? 0, replacements: opened?.replacements };
@@ -60,4 +61,5 @@ async function showShares(io: Io, path: string | undefined, options: SharesOptio
   if (options.format === "json") return printJson(io, { queues, ...caveats });
   const groupWord = loaded.cluster.labelling.kind === "mapr" ? "label" : "partition";
   print(io, renderShares(styleOf(io), queues, { showUse: opened !== undefined, groupWord }));
+  for (const note of notesOnShares(loaded.cluster, queues)) hint(io, `note: ${note}`);
 }

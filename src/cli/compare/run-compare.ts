@@ -7,7 +7,9 @@ import { didYouMean } from "../../base/nearest.js";
 import { formatSpan } from "../../base/source.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
+import { queueAsNamed } from "../../config/workload/resolve-job.js";
 import { MRV1_SCHEDULERS } from "../../model/mrv1.js";
+import type { Workload } from "../../model/workload.js";
 import { caveatFields, caveatsOf, ignoredLabelWarnings } from "../../report/caveats.js";
 import { renderComparison } from "../../report/comparison.js";
 import type { SchedulerFactory } from "../../scheduler/scheduler.js";
@@ -56,7 +58,11 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
     .map((each) => score(each.loaded, workload, { ...playOptions(each), scheduler: each.plugIn }));
   const requests = contenders
     .filter(({ plugIn }) => !plugIn)
-    .map((each) => ({ files: bundleOf(base.files, { scheduler: each.builtIn }), workload, ...playOptions(each) }));
+    .map((each) => ({
+      files: bundleOf(base.files, { scheduler: each.builtIn }),
+      workload: workloadFor(each, workload),
+      ...playOptions(each),
+    }));
   const ofBuiltIns = await runInParallel(io, "score", requests, requests.length * containerCount(workload));
   const scores = [...ofBuiltIns, ...ofPlugIns].map(({ ignoredLabels, ...result }, index) => {
     const { name, loaded } = contenders[index]!;
@@ -71,6 +77,17 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
   if (options.format === "json") printJson(io, { engine: base.cluster.engine, schedulers: scores });
   else print(io, renderComparison(styleOf(io), scores));
   return scores.every(({ neverFinish }) => neverFinish.length > 0) ? EXIT.neverFinishes : EXIT.fine;
+}
+
+/** The workload was read once, under FIFO; what a queue's name means depends on the scheduler. */
+function workloadFor({ loaded: { cluster } }: Contender, workload: Workload): Workload {
+  const names = new Map(
+    [...new Set(workload.jobs.map(({ queue }) => queue))].map((name) => [name, queueAsNamed(name, cluster)]),
+  );
+  const jobs = workload.jobs.map((job) =>
+    names.get(job.queue) === job.queue ? job : { ...job, queue: names.get(job.queue) },
+  );
+  return { ...workload, jobs };
 }
 
 function contender({ files }: LoadedCluster, builtIn: string): Contender {

@@ -71,7 +71,7 @@ export function resolveJob(request: JobRequest, loaded: LoadedCluster, report: R
     keepAlive: request.keepAlive,
     stages: resolveStages(request, namesPartition ? request.label : undefined, conf, loaded),
     slowStart: Math.min(1, Math.max(0, slowStart ?? DEFAULT_SLOW_START)),
-    conf: { ...conf.toRecord(), ...poolKeys(conf, loaded.cluster, request.user ?? DEFAULT_USER) },
+    conf: { ...conf.toRecord(), ...poolKeys(conf, loaded, request.user ?? DEFAULT_USER) },
     span: request.span,
   };
 }
@@ -86,10 +86,11 @@ export function jobConfOf(
   return new JobConf(conf, { site: jobSite, engine: cluster.engine, facts }, report);
 }
 
-/** The keys that name an MRv1 job's pool, which it may inherit from the site files. */
-function poolKeys(conf: JobConf, cluster: Cluster, user: string): Record<string, string> {
-  if (cluster.scheduling.kind !== "mrv1-fair") return {};
-  const entries = ["mapred.fairscheduler.pool", cluster.scheduling.poolNameProperty].flatMap((key) => {
+/** The keys that name an MRv1 job's pool, which it may inherit from the site files, whichever scheduler then runs it. */
+function poolKeys(conf: JobConf, { cluster, jobSite }: LoadedCluster, user: string): Record<string, string> {
+  if (cluster.engine !== "mrv1") return {};
+  const named = jobSite.peek("mapred.fairscheduler.poolnameproperty")?.trim();
+  const entries = ["mapred.fairscheduler.pool", ...(named ? [named] : [])].flatMap((key) => {
     const value = conf.text(key)?.value ?? (key === "group.name" ? groupsOf(cluster, user)[0] : undefined);
     return value === undefined ? [] : [[key, value] as const];
   });
@@ -97,7 +98,7 @@ function poolKeys(conf: JobConf, cluster: Cluster, user: string): Record<string,
 }
 
 /** MapR's manuals name a nested queue without `root.`, which Apache's Capacity Scheduler would not find. */
-function queueAsNamed(name: string | undefined, { labelling, scheduling }: Cluster): string | undefined {
+export function queueAsNamed(name: string | undefined, { labelling, scheduling }: Cluster): string | undefined {
   if (labelling.kind !== "mapr" || scheduling.kind !== "capacity" || !name?.includes(".")) return name;
   return !name.startsWith("root.") && findQueue(scheduling.root, name) ? `root.${name}` : name;
 }
