@@ -74,6 +74,8 @@ export interface Scheduler {
 
   /** The queue that takes a new job, or why it is rejected. `trace` hears each placement rule that is tried. */
   place(spec: JobSpec, trace?: (step: string) => void): Queue | Refusal;
+  /** Hears what `place` returned for a job that was really submitted, since even a rejection may leave a trace. */
+  rejected?(refusal: Refusal): void;
   /** The queue of a job that was placed earlier, made again if it was made at submission. */
   locate(path: string): Queue | undefined;
   /** Checks and rounds a request. A refusal rejects the job if it is for the ApplicationMaster, and else kills it. */

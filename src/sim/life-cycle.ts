@@ -13,7 +13,10 @@ export function admit(engine: Engine, job: SimJob): void {
   job.acceptedMs = engine.nowMs;
   job.used = noResources(engine.total.length);
   const queue = engine.scheduler.place(job.spec);
-  if (isRefusal(queue)) return reject(engine, job, queue);
+  if (isRefusal(queue)) {
+    engine.scheduler.rejected?.(queue);
+    return reject(engine, job, queue);
+  }
   engine.enter(job, queue);
   // A JobTracker sees the whole job at submission; YARN sees only the ApplicationMaster.
   for (const stage of job.master ? [job.master] : job.stages) {

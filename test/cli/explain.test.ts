@@ -178,3 +178,11 @@ test("nothing to explain, and misuse", async () => {
   expect(await lbs("explain", "--label", "a &&")).toMatchObject({ code: 2 });
   expect(await lbs("explain", "nightly", "--queue", "q")).toMatchObject({ code: 2 });
 });
+
+test("when lifting the limit gains nothing, the one behind it is named", async () => {
+  const [{ reason, fix }] = (
+    await workspace({ fixture: "gpu-sizing" }).json("explain", "training-12", "--until", "27m")
+  ).jobs;
+  expect([reason.kind, fix.verified, fix.next.kind]).toEqual(["am-limit", false, "cluster-full"]);
+  expect(fix.advice).toContain("add a node");
+});

@@ -29,7 +29,7 @@ export interface Fix {
   readonly changes: EditedFiles["changes"];
   /** What the simulation showed. */
   readonly effect?: string;
-  /** The limit that binds once the edits are made. */
+  /** The limit that binds once the edits are made; without edits, once this one is lifted. */
   readonly next?: Reason;
   /** The other jobs that are worse off. */
   readonly costs: readonly { readonly name: string; readonly loss: string }[];
@@ -138,10 +138,11 @@ class Explainer {
     const isMisspelt = ["unknown-queue", "placement"].includes(predicament.refusal.kind) && intendedQueue(cluster, job);
     const attempt = isMisspelt ? undefined : await this.finder.find(index, predicament);
     if (attempt) return this.verifiedFix(index, attempt, loaded);
+    const behind = isMisspelt ? undefined : this.finder.behind;
     const advice = this.finder.isExhausted
       ? "the search for an edit was cut short; name this job to search for it alone"
-      : adviceFor(cluster, job, predicament.refusal);
-    return { edits: [], verified: false, changes: [], costs: [], advice };
+      : adviceFor(cluster, job, behind ?? predicament.refusal);
+    return { edits: [], verified: false, changes: [], costs: [], next: behind && toReason(behind), advice };
   }
 
   private verifiedFix(index: number, { edits, outcomes }: Attempt, { files }: LoadedCluster): Fix {

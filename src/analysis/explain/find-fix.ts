@@ -19,6 +19,8 @@ export interface Attempt {
 export class FixFinder {
   /** Whether a search was cut short. */
   isExhausted = false;
+  /** What held the job once its limit was lifted, in the last search that found no fix. */
+  behind: Refusal | undefined;
   private readonly situation: Situation;
   private readonly trials = new Map<string, Trial>();
 
@@ -28,6 +30,7 @@ export class FixFinder {
 
   /** `job` is its index in the simulation. */
   async find(job: number, predicament: Predicament): Promise<Attempt | undefined> {
+    this.behind = undefined;
     const found = await this.search(job, predicament, [], MOST_LIMITS);
     return found && this.withoutNeedlessEdits(job, found);
   }
@@ -55,6 +58,7 @@ export class FixFinder {
       return helpful.reduce((best, next) => (gains(best.outcomes[job]!, next.outcomes[job]!) ? next : best));
 
     const freed = tried.find((attempt) => isFreed(attempt) && attempt.outcomes[job]!.refusal);
+    this.behind = freed?.outcomes[job]!.refusal ?? this.behind;
     if (!freed || limits === 1) return undefined;
     const { refusal, queue } = freed.outcomes[job]!;
     const loaded = this.situation.load(applyEdits(this.situation.loaded.files, freed.edits).contents);

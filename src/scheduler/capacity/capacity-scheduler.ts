@@ -53,6 +53,11 @@ export class CapacityScheduler implements Scheduler, Parts {
     return place(this.tree, spec, trace);
   }
 
+  /** Hadoop makes the queue before it looks at its state, and the queue stays. */
+  rejected(refusal: Refusal): void {
+    if (refusal.kind === "queue-stopped") this.applications.leafAt(refusal.queue);
+  }
+
   locate(path: string): Queue | undefined {
     const queue = this.tree.draft(path);
     return typeof queue !== "string" && queue.isLeaf ? queue : undefined;

@@ -173,7 +173,9 @@ export function grant(tree: QueueTree, queue: CapacityQueue, stage: StageSpec): 
   const tooLarge = refuseAboveMaximum(context, stage, maximum, configured);
   if (tooLarge) return tooLarge;
   if (partition.includes("&&")) return barred("a request may name only one partition");
-  if (!mayAccess(rules, partition))
+  // Hadoop checks the ApplicationMaster's request before it makes the queue, so that queue's first job gets in and waits.
+  const isUnchecked = stage.kind === "am" && !tree.queues.has(path);
+  if (!isUnchecked && !mayAccess(rules, partition))
     return { kind: "partition-access", queue: path, partition, setting: rules.accessiblePartitions };
   if (!tree.hasPartition(partition)) return barred("the cluster has no such partition");
   const size = toResources(stage.size, context.cluster.resourceNames).map((asked, index) => {

@@ -112,3 +112,20 @@ test("shares give one user's ceiling and how many applications may run", () => {
     runnableApplications: 4,
   });
 });
+
+const CREATING = { "root.b.auto-queue-creation-v2.enabled": true };
+
+test("the job that makes its queue is not checked for access to its partition, and waits", () => {
+  const cluster = { nodes: [{ hosts: "n1" }, { hosts: "g1", partition: "gpu" }] };
+  const jobs = ["first", "second"].map((name) => service(name, 1, { queue: "root.b.new", label: "gpu" }));
+  const { job } = play(files({ ...CREATING, "root.b.accessible-node-labels": " " }, jobs, { cluster }));
+  expect(job("first")).toMatchObject({ state: "waiting", reason: { kind: "partition-access" } });
+  expect(job("second")).toMatchObject({ state: "rejected", reason: { kind: "partition-access" } });
+});
+
+test("a job that a stopped parent rejects still leaves its queue behind", () => {
+  const jobs = [service("maker", 1, { queue: "root.b.a" }), service("later", 1)];
+  const { job } = play(files({ ...CREATING, "root.b.state": "STOPPED" }, jobs));
+  expect(job("maker").reason?.kind).toBe("queue-stopped");
+  expect(job("later").reason?.message).toContain("could be root.a or root.b.a");
+});
