@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-// `npm install --global GIT-URL`, which is how pre-commit installs a hook, builds the clone without its devDependencies.
-if (process.env.npm_config_global === "true" && !existsSync("node_modules/esbuild")) {
+// A fresh clone has no tools, nor has the one that `npm install --global GIT-URL` builds, as pre-commit does for a hook.
+if (!existsSync("node_modules/esbuild")) {
   execSync("npm ci --no-global --prefix . --include=dev --ignore-scripts --no-audit --no-fund", { stdio: "inherit" });
 }

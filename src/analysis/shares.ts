@@ -1,3 +1,4 @@
+import { throwIfFatal } from "../base/finding.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
 import type { Workload } from "../model/workload.js";
 import type { QueueShare } from "../scheduler/scheduler.js";
@@ -8,6 +9,7 @@ const NO_WORK: Workload = { jobs: [], events: [] };
 
 /** What each queue gets: at rest, or at `untilMs` of a workload. Each parent comes before its children. */
 export function queueShares(loaded: LoadedCluster, workload?: Workload, options?: PlayOptions): QueueShare[] {
+  throwIfFatal(loaded.findings, loaded.sources);
   return simulationAt(loaded, workload, options).engine.scheduler.shares();
 }
 

@@ -1,3 +1,4 @@
+import { throwIfFatal } from "../base/finding.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
 import type { IgnoredLabel } from "../model/labelling.js";
 import type { SimJob } from "../sim/job.js";
@@ -26,6 +27,7 @@ export interface SimulationResult {
 }
 
 export function simulate(loaded: LoadedCluster, workload: Workload, options: PlayOptions = {}): SimulationResult {
+  throwIfFatal(loaded.findings, loaded.sources);
   return resultOf(new Playback(loaded, workload, options).run());
 }
 

@@ -2,6 +2,7 @@ import type { CommandDefinition } from "./command.js";
 import { check } from "./commands/check.js";
 import { compare } from "./commands/compare.js";
 import { advance } from "./commands/advance.js";
+import { completion } from "./commands/completion.js";
 import { env } from "./commands/env.js";
 import { hadoopPrograms } from "./commands/hadoop.js";
 import { explain } from "./commands/explain.js";
@@ -37,4 +38,6 @@ export const COMMANDS: readonly CommandDefinition[] = [
   hadoopPrograms,
   advance,
   reset,
+  // The shell
+  completion,
 ];

@@ -70,7 +70,12 @@ export function configDirectory(io: Io, flag: string | undefined): string {
 }
 
 export function directoryFiles(io: Io, directory: string): ConfigFiles {
-  const absolute = resolve(io.cwd, directory);
+  return diskFiles(directory, io.cwd);
+}
+
+/** A configuration directory on this machine. */
+export function diskFiles(directory: string, cwd = process.cwd()): ConfigFiles {
+  const absolute = resolve(cwd, directory);
   if (!attempt(`read ${directory}`, () => statSync(absolute)).isDirectory()) {
     throw new UsageError(`${directory} is not a directory`, "name the directory that holds the Hadoop configuration");
   }

@@ -63,3 +63,7 @@ export function hint(io: Io, text: string): void {
 export function warn(io: Io, text: string): void {
   io.stderr.write(`${styleOf(io, io.stderr).yellow(wrap(`warning: ${printable(text)}`))}\n`);
 }
+
+export function currentUser({ env }: Io): string {
+  return env.HADOOP_USER_NAME || env.USER || env.USERNAME || "user";
+}

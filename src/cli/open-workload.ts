@@ -6,7 +6,7 @@ import { plural } from "../base/units.js";
 import type { LoadedCluster, LoadOptions } from "../config/load-cluster.js";
 import { kindOfInput, type TraceFormat } from "../config/traces/trace-format.js";
 import type { TraceOptions } from "../config/traces/trace-options.js";
-import { readWorkload } from "../config/workload/read-workload.js";
+import { loadWorkload } from "../config/workload/load-workload.js";
 import type { Workload } from "../model/workload.js";
 import { attempt, readBounded } from "./disk.js";
 import { type InputStream, openInput, readWhole } from "./input-stream.js";
@@ -67,8 +67,7 @@ export async function openNodeFile(io: Io, path: string | undefined): Promise<Lo
 
 function openWorkloadFile(io: Io, source: Source, loaded: LoadedCluster): OpenedWorkload {
   const path = source.file;
-  const findings: Finding[] = [];
-  const workload = readWorkload(source, loaded, (finding) => findings.push(finding));
+  const { workload, findings } = loadWorkload(loaded, source);
   requireUsable(io, findings, new Map([...loaded.sources, [path, source]]));
   const names = workload.events.flatMap((event) => (event.kind === "replace-file" ? [event.replacement] : []));
   const read = (name: string): Uint8Array =>

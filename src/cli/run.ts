@@ -27,7 +27,7 @@ function createProgram(io: Io): Command {
     .version(packageVersion(io))
     .enablePositionalOptions()
     .exitOverride()
-    .configureHelp({ helpWidth: 80 })
+    .configureHelp({ helpWidth: 80, subcommandTerm: (command) => command.name() })
     .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) });
   return withExamples(program, "lbs init && lbs simulate workload.yaml");
 }

@@ -13,6 +13,11 @@ import { inOrder, type LintResult } from "./result.js";
 import type { LintContext } from "./rule.js";
 import { unusedFiles } from "./rules/unused-file.js";
 
+/** Every finding about a cluster. `others` are files beside its own, such as workloads. */
+export async function lint(loaded: LoadedCluster, others: readonly Source[] = []): Promise<LintResult> {
+  return lintCluster(loaded, others, { idle: await openIdleCluster(loaded) });
+}
+
 /** The schedulers' code is loaded only if the files give it something to judge. */
 export async function openIdleCluster(loaded: LoadedCluster): Promise<IdleCluster | undefined> {
   if (loaded.findings.some(({ fatal }) => fatal)) return undefined;

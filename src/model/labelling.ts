@@ -1,5 +1,6 @@
 import type { Setting } from "../base/setting.js";
-import type { Expression } from "../labels/expression.js";
+import { listSome } from "../base/text.js";
+import { type Expression, formatExpression } from "../labels/expression.js";
 import type { LabelsFile } from "../labels/labels-file.js";
 import { applyPolicy, unknownLabels } from "../labels/policy.js";
 import type { QueueLabels } from "./queue.js";
@@ -54,4 +55,13 @@ function droppedLabels(labelling: Labelling, expression: Expression): string[] {
   const known = labelling.file?.knownLabels;
   // With an empty label list every labelled job waits instead.
   return known && known.size > 0 ? unknownLabels(expression, known) : [];
+}
+
+export function describeIgnoredLabel({ owner, label, unknown }: IgnoredLabel): string {
+  const subject = `the ${owner}'s label ${formatExpression(label.value)} is ignored`;
+  if (unknown.length === 0) return `${subject}, because no MapR labels file is configured`;
+  const other = owner === "job" ? "queue" : "job";
+  const reach = ` MapR's code appears to drop the ${other}'s label with it, so the job may reach any labelled node.`;
+  const names = listSome(unknown.map((name) => `"${name}"`));
+  return `${subject}, because the labels file never mentions ${names}. Only the ResourceManager's log would say so.${reach}`;
 }

@@ -1,7 +1,7 @@
 import type { Explanation, Fix } from "../analysis/explain/explain.js";
 import { listSome, printable } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
-import { describeIgnoredLabel } from "./caveats.js";
+import { describeIgnoredLabel } from "../model/labelling.js";
 import { renderDiff, unifiedDiff } from "./diff.js";
 import { type Style, wrap } from "./style.js";
 

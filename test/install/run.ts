@@ -1,40 +1,77 @@
 import { strict as assert } from "node:assert";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { API_EXAMPLE } from "../docs/api-example.js";
+import { MANUAL_PAGES } from "../docs/pages.js";
 import { runSteps, stepsOf, withOutputs } from "../docs/transcript.js";
 import { packageRoot } from "../support/paths.js";
 
-// Installs the package elsewhere, from a tarball and from a git URL, and runs the README's transcript with each.
-// It needs the npm registry, so it is not a part of `npm test`.
+// Installs the package elsewhere, in each way that a user might. It needs the npm registry, so it is not in `npm test`.
 
 const root = mkdtempSync(join(tmpdir(), "lbs-install-"));
 const readme = readFileSync(join(packageRoot, "README.md"), "utf8");
 const run = (cwd: string, command: string, ...args: string[]) =>
   execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
+const INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
 
-async function checkInstall(name: string, specifier: string) {
-  const project = join(root, name);
-  mkdirSync(project);
-  writeFileSync(join(project, "package.json"), "{}");
-  run(project, "npm", "install", specifier);
-  const installed = join(project, "node_modules", "hadoop-lbs");
+async function checkReadme(directory: string, installed: string) {
   const steps = stepsOf(readme);
   assert.ok(steps.length > 0, "the README has no transcript");
-  assert.equal(withOutputs(readme, await runSteps(steps, project, installed)), readme);
-  for (const file of ["dist/types/index.d.ts", "dist/man/man1/lbs.1"])
-    assert.ok(existsSync(join(installed, file)), file);
-  run(project, "node", "--input-type=module", "-e", 'import { loadCluster } from "hadoop-lbs";');
-  console.log(`installed from ${name}: the README's example runs`);
+  assert.equal(withOutputs(readme, await runSteps(steps, directory, installed)), readme);
+}
+
+async function checkDependency(name: string, specifier: string) {
+  const project = join(root, name);
+  mkdirSync(project);
+  writeFileSync(join(project, "package.json"), '{ "type": "module" }');
+  run(project, "npm", ...INSTALL, specifier);
+  const installed = join(project, "node_modules", "hadoop-lbs");
+  assert.ok(existsSync(join(installed, "dist", "LICENSES.txt")), "the bundled packages' licences are missing");
+  assert.ok(!existsSync(join(installed, "dist", "cache")), "the package holds one machine's bytecode");
+  await checkReadme(project, installed);
+
+  const cluster = join(project, "cluster");
+  run(project, "node", join(installed, "bin", "lbs.js"), "init", API_EXAMPLE.fixture, cluster);
+  for (const file of ["example.js", "example.ts"]) writeFileSync(join(project, file), API_EXAMPLE.code);
+  assert.equal(run(cluster, "node", join(project, "example.js")), API_EXAMPLE.output);
+  // Without `skipLibCheck`, so that the declarations themselves are checked.
+  const tools = join(packageRoot, "node_modules");
+  const flags = [
+    "--strict",
+    "--noEmit",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+    "--typeRoots",
+    join(tools, "@types"),
+  ];
+  run(project, "node", join(tools, "typescript", "bin", "tsc"), ...flags, "example.ts");
+  console.log(`as a dependency, from ${name}: the README's example runs, and the API's runs and type-checks`);
+}
+
+async function checkGlobal(tarball: string) {
+  const [prefix, directory] = [join(root, "prefix"), join(root, "global")];
+  mkdirSync(directory);
+  run(root, "npm", ...INSTALL, "--global", "--prefix", prefix, tarball);
+  assert.deepEqual(readdirSync(join(prefix, "bin")), ["lbs"]);
+  assert.match(run(root, join(prefix, "bin", "lbs"), "--help"), /^Usage: lbs/);
+  for (const page of MANUAL_PAGES.map((path) => basename(path, ".md"))) {
+    assert.match(readFileSync(join(prefix, "share", "man", `man${page.at(-1)}`, page), "utf8"), /^\.TH /);
+  }
+  await checkReadme(directory, join(prefix, "lib", "node_modules", "hadoop-lbs"));
+  console.log("globally: lbs is the only command, every man page is in place, and the README's example runs");
 }
 
 try {
-  const tarball = run(packageRoot, "npm", "pack", "--silent", "--pack-destination", root).trim().split("\n").at(-1)!;
-  await checkInstall("tarball", join(root, tarball));
+  const packed = run(packageRoot, "npm", "pack", "--silent", "--pack-destination", root).trim().split("\n").at(-1)!;
+  await checkDependency("tarball", join(root, packed));
+  await checkGlobal(join(root, packed));
   const commit = run(packageRoot, "git", "rev-parse", "HEAD").trim();
-  await checkInstall("git", `git+${pathToFileURL(packageRoot)}#${commit}`);
+  await checkDependency("git", `git+${pathToFileURL(packageRoot)}#${commit}`);
 } finally {
   rmSync(root, { recursive: true, force: true });
 }

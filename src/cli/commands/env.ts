@@ -19,7 +19,9 @@ export const env: CommandDefinition = (program, io) => {
       const bin = join(io.packageRoot, "bin");
       if (format === "json") return printJson(io, { bin });
       if (shell === "fish") return print(io, `set -gx PATH '${bin.replace(/['\\]/g, "\\$&")}' $PATH`);
-      print(io, `export PATH=${shellWord(bin)}:"$PATH"`);
+      // In a POSIX shell on Windows, the colon after a drive's letter would split the entry.
+      const entry = process.platform === "win32" ? `"$(cygpath ${shellWord(bin)})"` : shellWord(bin);
+      print(io, `export PATH=${entry}:"$PATH"`);
       if (io.stdout.isTTY) hint(io, 'to apply it, run: eval "$(lbs env)"');
     });
   withExamples(command, 'eval "$(lbs env)"', "lbs env --shell fish | source");

@@ -8,10 +8,11 @@ const PROGRAMS = {
 } as const;
 
 export type Program = keyof typeof PROGRAMS;
+export const PROGRAM_NAMES = Object.keys(PROGRAMS) as readonly Program[];
 
 /** `lbs hadoop` and its kin pass every word on, `--help` included. */
 export const hadoopPrograms: CommandDefinition = (program, io, exit) => {
-  for (const name of Object.keys(PROGRAMS) as Program[]) {
+  for (const name of PROGRAM_NAMES) {
     program
       .command(name)
       .description(PROGRAMS[name])

@@ -29,7 +29,7 @@ export const init: CommandDefinition = (program, io, exit) => {
   withExamples(command, "lbs init", `lbs init ${DEFAULT_EXAMPLE} my-cluster`);
 };
 
-function examplesIn(io: Io): string[] {
+export function examplesIn(io: Io): string[] {
   return readdirSync(join(io.packageRoot, "fixtures")).sort();
 }
 

@@ -23,7 +23,9 @@ export interface LocalEntry {
 let standardInput: Uint8Array | undefined;
 
 export function localPath(io: Io, name: string): string {
-  return resolve(io.cwd, name.replace(/^file:(?:\/\/)?(?=\/)/, ""));
+  // On Windows, the path of `file:///C:/data` starts at the drive.
+  const scheme = process.platform === "win32" ? /^file:(?:\/+(?=[a-z]:)|(?:\/\/)?(?=\/))/i : /^file:(?:\/\/)?(?=\/)/;
+  return resolve(io.cwd, name.replace(scheme, ""));
 }
 
 export function isLocalDirectory(path: string): boolean {

@@ -2,10 +2,11 @@ import { spawn } from "node:child_process";
 import { accessSync, constants, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { InputError } from "../../base/finding.js";
+import { didYouMean } from "../../base/nearest.js";
 import { plural } from "../../base/units.js";
 import { wrap } from "../../report/style.js";
 import { attempt, isFile } from "../disk.js";
-import { hint, type Io, print } from "../io.js";
+import { currentUser, hint, type Io, print } from "../io.js";
 import { writeFileAtomically } from "../write-file.js";
 import { Allocation } from "../state/allocation.js";
 import { type Opened, withCluster } from "../state/open.js";
@@ -13,7 +14,7 @@ import type { World } from "../state/world.js";
 import { claimDirectory, clusterDirectory, parentOf, privateFiles, writePrivateFiles } from "./hod-directory.js";
 import { HOD_EXIT, HodError, type HodOptions, IDLENESS_LIMIT, nameUnmodelled, readHodOptions } from "./hod-options.js";
 import { UNKNOWN } from "./job-report.js";
-import { currentUser, fail, HELP_WORDS, type Invocation, say } from "./words.js";
+import { fail, HELP_WORDS, type Invocation, say } from "./words.js";
 
 const DEFAULT_IDLE_SECONDS = 3600;
 const FEWEST_NODES = 3;
@@ -39,6 +40,8 @@ const OPERATIONS = new Map<string, (call: HodCall) => Promise<number | void>>(
   Object.entries({ allocate, deallocate, info, list, script }),
 );
 
+export const HOD_OPERATIONS = [...OPERATIONS.keys()];
+
 export async function runHod({ io, config, args }: Invocation): Promise<number> {
   const [word, ...rest] = args;
   if (word === "help" || args.some((arg) => HELP_WORDS.includes(arg))) {
@@ -47,7 +50,10 @@ export async function runHod({ io, config, args }: Invocation): Promise<number> 
   }
   const operation = OPERATIONS.get(word ?? "");
   if (word === undefined) return fail(io, USAGE, HOD_EXIT.arguments);
-  if (!operation) return fail(io, `CRITICAL - Invalid hod operation specified: ${word}\n${USAGE}`, HOD_EXIT.operation);
+  if (!operation) {
+    const advice = didYouMean(word, HOD_OPERATIONS, "see below");
+    return fail(io, `CRITICAL - Invalid hod operation specified: ${word}; ${advice}\n${USAGE}`, HOD_EXIT.operation);
+  }
   try {
     return (await operation({ io, config, options: readHodOptions(io, rest) })) ?? 0;
   } catch (error) {
@@ -205,7 +211,11 @@ function runScript(io: Io, path: string, directory: string): Promise<number> {
   const PATH = [join(io.packageRoot, "bin"), io.env.PATH].filter(Boolean).join(delimiter);
   const stateDirectory = io.env.LBS_STATE_DIR && { LBS_STATE_DIR: resolve(io.cwd, io.env.LBS_STATE_DIR) };
   const env = { ...io.env, ...stateDirectory, PATH, HADOOP_CONF_DIR: directory };
-  const child = spawn("/bin/sh", ["-c", '"$0"', path], { cwd: io.cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(process.platform === "win32" ? "sh" : "/bin/sh", ["-c", '"$0"', path], {
+    cwd: io.cwd,
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   child.stdout.on("data", (bytes: Uint8Array) => io.stdout.write(bytes));
   child.stderr.on("data", (bytes: Uint8Array) => io.stderr.write(bytes));
   return new Promise((settle) => {

@@ -11,13 +11,13 @@ import { readProperties } from "../../config/xml/read-properties.js";
 import { CURLY_QUOTE } from "../../labels/label-name.js";
 import type { StageKind } from "../../model/job.js";
 import type { RefusalKind } from "../../model/refusal.js";
-import { describeIgnoredLabel } from "../../report/caveats.js";
+import { describeIgnoredLabel } from "../../model/labelling.js";
 import { wrap } from "../../report/style.js";
 import type { SimJob } from "../../sim/job.js";
 import type { Observer } from "../../sim/observer.js";
 import { reasonFor } from "../../sim/reason.js";
 import { directoryFiles } from "../disk.js";
-import { EXIT, hint, type Io, print, warn } from "../io.js";
+import { currentUser, EXIT, hint, type Io, print, warn } from "../io.js";
 import { requireUsable } from "../open-cluster.js";
 import { sizeOf } from "../state/format.js";
 import { dateTime, jobId } from "../state/job-ids.js";
@@ -26,7 +26,7 @@ import { matchingEntries } from "./fs-paths.js";
 import { type GenericOptions, isGenericOption, takeGenericOptions } from "./generic-options.js";
 import { completion, diagnostics, jobState, queueOf } from "./job-report.js";
 import { JOB_KEYS, type JobShape, shapeJob } from "./job-shape.js";
-import { currentUser, fail, HELP_WORDS, type Invocation, say } from "./words.js";
+import { fail, HELP_WORDS, type Invocation, say } from "./words.js";
 
 /** No other job's end can cure these, so there is no point in letting time pass. */
 const LASTING: readonly RefusalKind[] = ["no-nodes", "label-mismatch", "container-too-large"];

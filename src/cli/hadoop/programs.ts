@@ -4,18 +4,19 @@ import { type Io, print } from "../io.js";
 import { APPLICATION } from "./application.js";
 import { CLUSTER } from "./cluster.js";
 import { FS } from "./fs.js";
-import { runHod } from "./hod.js";
+import { HOD_OPERATIONS, runHod } from "./hod.js";
 import { runJar } from "./jar.js";
 import { JOB } from "./job.js";
 import { MRADMIN } from "./mradmin.js";
 import { NODE } from "./node.js";
 import { QUEUE } from "./queue.js";
 import { RMADMIN } from "./rmadmin.js";
-import { fail, failNotSimulated, HELP_WORDS, type Invocation, runTool, say, type Tool } from "./words.js";
+import { fail, failNotSimulated, HELP_WORDS, type Invocation, runTool, say, type Tool, wordsOfTool } from "./words.js";
 import { YARN_QUEUE } from "./yarn-queue.js";
 
 interface Subcommand {
   readonly summary: string;
+  readonly tool?: Tool;
   readonly run: (invocation: Invocation) => number | Promise<number>;
 }
 
@@ -27,6 +28,7 @@ interface ProgramCommands {
 
 const tool = (summary: string, definition: Tool): Subcommand => ({
   summary,
+  tool: definition,
   run: (invocation) => runTool(definition, invocation),
 });
 
@@ -109,6 +111,18 @@ export async function runProgram(io: Io, program: Program, words: readonly strin
   if (notSimulated.split(" ").includes(word)) return failNotSimulated(io, `\`${name}\``, program);
   const advice = didYouMean(word, Object.keys(commands), `see \`${program} --help\``);
   return fail(io, `ERROR: ${word} is not a command of ${program}; ${advice}`, 1);
+}
+
+/** For completion: the words that may follow `before`, where the next one starts with `start`. */
+export function wordsAfter(program: Program, before: readonly string[], start: string): readonly string[] {
+  const [word, ...args] = before;
+  if (word === "--config") return args.length === 0 ? [] : wordsAfter(program, args.slice(1), start);
+  if (word === undefined && start.startsWith("-")) return ["--config", "--help"];
+  if (program === "hod") return word === undefined ? HOD_OPERATIONS : [];
+  const { commands } = PROGRAMS[program];
+  if (word === undefined) return Object.keys(commands);
+  const definition = commands[word]?.tool;
+  return definition && (args.length === 0 || start.startsWith("-")) ? wordsOfTool(definition, args) : [];
 }
 
 function usage(program: keyof typeof PROGRAMS): string {

@@ -1,5 +1,5 @@
 import { plural } from "../../base/units.js";
-import { describeIgnoredLabel } from "../../report/caveats.js";
+import { describeIgnoredLabel } from "../../model/labelling.js";
 import { reasonFor } from "../../sim/reason.js";
 import { hint, warn } from "../io.js";
 import { jobId } from "../state/job-ids.js";

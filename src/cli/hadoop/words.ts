@@ -2,7 +2,7 @@ import { Command, CommanderError } from "commander";
 import { didYouMean } from "../../base/nearest.js";
 import { printable } from "../../base/text.js";
 import { wrap } from "../../report/style.js";
-import { hint, type Io, print } from "../io.js";
+import { currentUser, hint, type Io, print } from "../io.js";
 import { type Opened, withCluster } from "../state/open.js";
 import { takeGenericOptions } from "./generic-options.js";
 
@@ -48,10 +48,6 @@ export interface Tool {
 
 export const HELP_WORDS = ["-h", "-help", "--help", "-usage"];
 
-export function currentUser({ env }: Io): string {
-  return env.HADOOP_USER_NAME || env.USER || env.USERNAME || "user";
-}
-
 /** Prints a result. Hadoop's lines are not wrapped, since scripts parse them. */
 export function say(io: Io, ...lines: readonly string[]): void {
   for (const line of lines) print(io, printable(line));
@@ -87,7 +83,7 @@ export async function runTool(tool: Tool, { io, name, config, args: written }: I
   const unsimulated = strangers.find((arg) => tool.notSimulated.some((word) => isWord(arg, word)));
   if (unsimulated) return failNotSimulated(io, `\`${name} ${unsimulated}\``, name);
   if (!verb) {
-    const words = tool.verbs.map(({ syntax }) => `-${wordOf(syntax)}`);
+    const words = wordsOfTool(tool, []);
     if (args[0] !== undefined) fail(io, `${args[0]}: Unknown command; ${didYouMean(args[0], words, "see below")}`);
     return fail(io, usage(tool, name));
   }
@@ -105,6 +101,12 @@ export async function runTool(tool: Tool, { io, name, config, args: written }: I
     }
     return verb.run({ ...opened, ...parsed, user: currentUser(io), word: wordOf(verb.syntax) }) ?? 0;
   });
+}
+
+/** The verbs, or the options of the verb that `args` hold. */
+export function wordsOfTool({ verbs }: Tool, args: readonly string[]): string[] {
+  const verb = verbs.find(({ syntax }) => args.some((arg) => isWord(arg, wordOf(syntax))));
+  return (verb ? (verb.options ?? []) : verbs.map(({ syntax }) => syntax)).map((syntax) => `-${wordOf(syntax)}`);
 }
 
 function wordOf(syntax: string): string {

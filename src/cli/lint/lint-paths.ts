@@ -65,13 +65,13 @@ async function lintDirectory(io: Io, path: string): Promise<Linted[]> {
 
 async function lintClusterDirectory(io: Io, path: string, candidates: readonly string[]): Promise<Linted> {
   const { loadCluster } = await import("../../config/load-cluster.js");
-  const { lintCluster, openIdleCluster } = await import("../../lint/lint-cluster.js");
+  const { lint } = await import("../../lint/lint-cluster.js");
   const loaded = loadCluster(directoryFiles(io, path));
   const read = new Set([...loaded.sources.keys()].map((file) => resolve(io.cwd, file)));
   const others = candidates
     .filter((file) => !read.has(resolve(io.cwd, file)))
     .flatMap((file) => readIfAllowed(io, file));
-  return { path, kind: "directory", ...lintCluster(loaded, others, { idle: await openIdleCluster(loaded) }) };
+  return { path, kind: "directory", ...(await lint(loaded, others)) };
 }
 
 /** Production directories hold files, such as `ssl-server.xml`, that only their owner may read. */

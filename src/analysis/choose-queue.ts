@@ -1,4 +1,4 @@
-import { tryPlacement } from "../analysis/trial-placement.js";
+import { tryPlacement } from "./trial-placement.js";
 import { UsageError } from "../base/finding.js";
 import { didYouMean, nearest } from "../base/nearest.js";
 import { listSome } from "../base/text.js";
