@@ -8,9 +8,20 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= bestDistance) continue;
     const candidateDistance = distance(lowered, candidate.toLowerCase());
-    if (candidateDistance < bestDistance) [best, bestDistance] = [candidate, candidateDistance];
+    // Two swapped letters count as two edits, but are the likelier slip.
+    const winsTie =
+      best !== undefined &&
+      candidateDistance === bestDistance &&
+      hasSameLetters(word, candidate) &&
+      !hasSameLetters(word, best);
+    if (candidateDistance < bestDistance || winsTie) [best, bestDistance] = [candidate, candidateDistance];
   }
   return best;
+}
+
+function hasSameLetters(a: string, b: string): boolean {
+  const letters = (text: string): string => [...text.toLowerCase()].sort().join("");
+  return a.length === b.length && letters(a) === letters(b);
 }
 
 /** A remedy that names the nearest candidate, or else `otherwise`. */
