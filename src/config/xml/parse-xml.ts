@@ -30,6 +30,7 @@ type ParsedNode = Record<string | symbol, unknown>;
 type SpanAt = (offset: number, length?: number) => Span;
 
 const METADATA = XMLParser.getMetaDataSymbol() as symbol;
+const NO_ATTRIBUTES = Object.freeze({});
 const MAX_FAULTS = 200;
 /** Keeps names such as `constructor`, which the parser would refuse, apart from JavaScript's own. */
 const NAME_GUARD = "@";
@@ -72,7 +73,8 @@ export function parseXml(original: Source, report: Report, options: XmlOptions =
       lineOf: (offset) => spanAt(offset).line,
       checksPrefixes: options.checksPrefixes ?? false,
     });
-    return elementsOf(parse(text), text, spanAt)[0];
+    const root = parse(text).find(tagOf);
+    return root && elementOf(root, tagOf(root)!, text, spanAt);
   } catch (error) {
     if (!(error instanceof UnreadableXml)) throw error;
     reportFault(error.fault);
@@ -113,29 +115,33 @@ function parse(text: string): ParsedNode[] {
   return parser.parse(text) as ParsedNode[];
 }
 
-function elementsOf(nodes: readonly ParsedNode[], text: string, spanAt: SpanAt): XmlElement[] {
-  const elements: XmlElement[] = [];
-  for (const node of nodes) {
-    const key = Object.keys(node).find((each) => each.startsWith(NAME_GUARD));
-    if (key === undefined) continue;
-    const name = key.slice(1);
-    const content = node[key] as ParsedNode[];
-    const { startIndex } = node[METADATA] as { startIndex: number };
-    const attributes = Object.entries((node[":@"] ?? {}) as Record<string, string>).map(
-      ([attribute, value]) => [attribute.slice(1), decodeCharacters(value.replace(/[\t\n]/g, " "))] as const,
-    );
-    const ownText = content.map(textOf).join("");
-    const span = spanAt(startIndex + 1, name.length);
-    elements.push({
-      name,
-      attributes: Object.fromEntries(attributes),
-      children: elementsOf(content, text, spanAt),
-      text: ownText,
-      span,
-      textSpan: ownText.trim() === "" ? span : spanOfText(text, startIndex, spanAt),
-    });
-  }
-  return elements;
+/** A large file has tens of thousands of elements, so this allocates little for each. */
+function elementOf(node: ParsedNode, key: string, text: string, spanAt: SpanAt): XmlElement {
+  const children: XmlElement[] = [];
+  let ownText = "";
+  (node[key] as ParsedNode[]).forEach((part) => {
+    const tag = tagOf(part);
+    if (tag === undefined) ownText += textOf(part);
+    else children.push(elementOf(part, tag, text, spanAt));
+  });
+  const name = key.slice(1);
+  const { startIndex } = node[METADATA] as { startIndex: number };
+  const span = spanAt(startIndex + 1, name.length);
+  const textSpan = ownText.trim() === "" ? span : spanOfText(text, startIndex, spanAt);
+  return { name, attributes: attributesOf(node), children, text: ownText, span, textSpan };
+}
+
+function tagOf(node: ParsedNode): string | undefined {
+  for (const key in node) if (key.startsWith(NAME_GUARD)) return key;
+  return undefined;
+}
+
+function attributesOf(node: ParsedNode): XmlElement["attributes"] {
+  const written = node[":@"] as Record<string, string> | undefined;
+  if (!written) return NO_ATTRIBUTES;
+  return Object.fromEntries(
+    Object.entries(written).map(([name, value]) => [name.slice(1), decodeCharacters(value.replace(/[\t\n]/g, " "))]),
+  );
 }
 
 function textOf(node: ParsedNode): string {
@@ -146,6 +152,6 @@ function textOf(node: ParsedNode): string {
 function spanOfText(text: string, tagOffset: number, spanAt: SpanAt): Span {
   let start = text.indexOf(">", tagOffset) + 1;
   for (let aside; (aside = matchAt(/\s+|<!--[^]*?-->|<!\[CDATA\[/y, text, start));) start += aside[0].length;
-  const firstLine = matchAt(/[^<\n]*/y, text, start)![0].split("]]>")[0]!;
+  const firstLine = matchAt(/[^<\n]*?(?=[<\n]|\]\]>|$)/y, text, start)![0];
   return spanAt(start, Math.max(1, firstLine.trimEnd().length));
 }
