@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
 import type { Workload } from "../model/workload.js";
 import type { JobResult } from "../sim/results.js";
@@ -5,6 +6,7 @@ import { Meter } from "./meter.js";
 import { Playback, type PlayOptions } from "./playback.js";
 import { loadBundle, type RunRequest } from "./run-request.js";
 import { ignoredLabelsOf, type JobsIgnoredLabel, resultOf, type SimulationResult } from "./simulate.js";
+import { percentilesOf, timesTo } from "./statistics.js";
 
 export interface Times {
   readonly meanMs: number;
@@ -61,17 +63,17 @@ export function score(loaded: LoadedCluster, workload: Workload, options: PlayOp
   return {
     ...result,
     finished: finished.length,
-    wait: timesOf(jobs.flatMap(({ startMs, submitMs }) => (startMs === null ? [] : startMs - submitMs))),
+    wait: timesOf(timesTo("startMs", jobs)),
     turnaround: timesOf(finished.map(({ spec, endMs }) => endMs! - spec.submitMs)),
     utilisation: rounded(meter.utilisation(result.endMs)),
-    fairness: ratio(sum(slowdowns) ** 2, slowdowns.length * sum(slowdowns.map((slowdown) => slowdown ** 2))),
+    fairness: ratio(sumOf(slowdowns) ** 2, slowdowns.length * sumOf(slowdowns, (slowdown) => slowdown ** 2)),
     deadlines: dated.length,
     missedDeadlines: missed.map(({ spec }) => spec.name),
-    preempted: sum(jobs.map(({ preempted }) => preempted)),
+    preempted: sumOf(jobs, ({ preempted }) => preempted),
     overload: declaresUse ? ratio(meter.overloadedTasks, meter.tasks) : null,
     localMaps: ratio(
-      sum(localities.map(({ node }) => node)),
-      sum(localities.flatMap((counts) => Object.values(counts))),
+      sumOf(localities, ({ node }) => node),
+      sumOf(localities.flatMap((counts) => Object.values(counts))),
     ),
     ignoredLabels: ignoredLabelsOf(simulation.jobs),
     jobs: jobs.map((job) => ({ ...job, hosts: undefined })),
@@ -79,14 +81,10 @@ export function score(loaded: LoadedCluster, workload: Workload, options: PlayOp
 }
 
 function timesOf(timesMs: readonly number[]): Times | null {
-  if (timesMs.length === 0) return null;
-  const sorted = timesMs.toSorted((a, b) => a - b);
-  const at = (fraction: number): number => sorted[Math.ceil(fraction * sorted.length) - 1]!;
-  return { meanMs: Math.round(sum(sorted) / sorted.length), medianMs: at(0.5), p95Ms: at(0.95), maxMs: at(1) };
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
+  const percentiles = percentilesOf(timesMs);
+  if (!percentiles) return null;
+  const { p50, p95, max } = percentiles;
+  return { meanMs: Math.round(sumOf(timesMs) / timesMs.length), medianMs: p50, p95Ms: p95, maxMs: max };
 }
 
 function ratio(part: number, whole: number): number | null {

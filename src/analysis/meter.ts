@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections.js";
 import { MAP_SLOTS, MEMORY, REDUCE_SLOTS, type Resources } from "../model/resources.js";
 import type { SimContainer, SimStage } from "../sim/job.js";
 import type { Observer } from "../sim/observer.js";
@@ -56,18 +57,16 @@ export class Meter implements Observer {
 
   /** How long the stages would take, one after another, with the nodes that they may use to themselves. */
   timeAloneMs(stages: readonly SimStage[]): number {
-    return stages.reduce((total, stage) => total + (this.aloneMs.get(stage) ?? 0), 0);
+    return sumOf(stages, (stage) => this.aloneMs.get(stage) ?? 0);
   }
 
   private timeAlone({ job, size, spec, partition }: SimStage): number {
     const asked = this.counted.filter((index) => size[index]! > 0);
-    const atOnce = this.simulation.engine.groups
-      .filter((group) => group.partition === partition && job.mayUse(group))
-      .reduce(
-        (count, { nodes, total }) =>
-          count + nodes.length * Math.min(...asked.map((index) => Math.floor(total[index]! / size[index]!))),
-        0,
-      );
+    const open = this.simulation.engine.groups.filter((group) => group.partition === partition && job.mayUse(group));
+    const atOnce = sumOf(
+      open,
+      ({ nodes, total }) => nodes.length * Math.min(...asked.map((index) => Math.floor(total[index]! / size[index]!))),
+    );
     return Math.max(1, Math.ceil(spec.count / Math.max(atOnce, 1))) * spec.durationMs;
   }
 

@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections.js";
 import { throwIfFatal } from "../base/finding.js";
 import { type ConfigFiles, memoryFiles } from "../config/files.js";
 import { loadCluster, type LoadedCluster, type LoadOptions } from "../config/load-cluster.js";
@@ -47,5 +48,5 @@ export function bundleOf(files: ConfigFiles, options?: LoadOptions): FileBundle 
 }
 
 export function containerCount({ jobs }: Workload): number {
-  return jobs.reduce((total, { stages }) => stages.reduce((sum, { count }) => sum + count, total), 0);
+  return sumOf(jobs, ({ stages }) => sumOf(stages, ({ count }) => count));
 }

@@ -1,8 +1,9 @@
+import { maxOf } from "../base/collections.js";
 import { throwIfFatal } from "../base/finding.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
 import type { IgnoredLabel } from "../model/labelling.js";
-import type { SimJob } from "../sim/job.js";
 import type { Workload } from "../model/workload.js";
+import type { SimJob } from "../sim/job.js";
 import { type JobResult, jobResult, neverFinishes } from "../sim/results.js";
 import { Playback, type PlayOptions } from "./playback.js";
 
@@ -36,7 +37,7 @@ export function resultOf(playback: Playback): SimulationResult {
   const ending = endingOf(playback);
   const jobs = simulation.jobs.map((job) => jobResult(simulation, job));
   const neverFinish = simulation.jobs.filter((job) => neverFinishes(simulation, job, playback.end));
-  const lastEndMs = simulation.jobs.reduce((last, job) => Math.max(last, job.endMs ?? 0), 0);
+  const lastEndMs = maxOf(simulation.jobs, (job) => job.endMs ?? 0);
   const stoppedMs = ending === "interrupted" || untilMs === Infinity ? simulation.nowMs : untilMs;
   return {
     endMs: ending === "done" ? lastEndMs : stoppedMs,

@@ -1,3 +1,4 @@
+import { groupBy, sumOf } from "../base/collections.js";
 import { compareText } from "../base/text.js";
 import type { JobResult } from "../sim/results.js";
 
@@ -31,13 +32,10 @@ export function percentilesOf(values: readonly number[]): Percentiles | null {
 
 /** A row for each queue that got a job, by path. */
 export function queueStatistics(jobs: readonly JobResult[]): QueueStatistics[] {
-  const byQueue = new Map<string, JobResult[]>();
-  for (const job of jobs) {
-    if (job.queue === null) continue;
-    const own = byQueue.get(job.queue) ?? [];
-    byQueue.set(job.queue, own);
-    own.push(job);
-  }
+  const byQueue = groupBy(
+    jobs.filter(({ queue }) => queue !== null),
+    ({ queue }) => queue!,
+  );
   return [...byQueue]
     .sort(([a], [b]) => compareText(a, b))
     .map(([path, own]) => {
@@ -47,7 +45,7 @@ export function queueStatistics(jobs: readonly JobResult[]): QueueStatistics[] {
         jobs: own.length,
         started: waits.length,
         finished: tooks.length,
-        preempted: own.reduce((total, { preempted }) => total + preempted, 0),
+        preempted: sumOf(own, ({ preempted }) => preempted),
         waitMs: percentilesOf(waits),
         tookMs: percentilesOf(tooks),
       };

@@ -1,3 +1,5 @@
+import { countLeading } from "./collections.js";
+
 /** A stretch of one line of a user's file. Lines and columns count from 1. */
 export interface Span {
   readonly file: string;
@@ -29,14 +31,11 @@ export class Source {
 
   spanAt(offset: number, length = 1): Span {
     const starts = this.lineStarts;
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (starts[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { file: this.file, line: low + 1, column: offset - starts[low]! + 1, length };
+    const line = Math.max(
+      1,
+      countLeading(starts, (start) => start <= offset),
+    );
+    return { file: this.file, line, column: offset - starts[line - 1]! + 1, length };
   }
 
   offsetOf({ line, column }: Pick<Span, "line" | "column">): number {

@@ -1,3 +1,4 @@
+import { unique } from "../base/collections.js";
 import type { Cluster } from "../model/cluster.js";
 import { baseName } from "./files.js";
 import type { LoadedCluster } from "./load-cluster.js";
@@ -26,7 +27,7 @@ export function changedSiteKeys(
   next: LoadedCluster,
 ): { refreshed: string[]; others: string[] } {
   const [before, after] = [keysRead(running), keysRead(next)];
-  const keys = [...new Set([...before.keys(), ...after.keys()])].filter((key) => before.get(key) !== after.get(key));
+  const keys = unique([...before.keys(), ...after.keys()]).filter((key) => before.get(key) !== after.get(key));
   return {
     refreshed: keys.filter((key) => isRefreshedKey(running.cluster, key)),
     others: keys.filter((key) => !isRefreshedKey(running.cluster, key)),

@@ -1,3 +1,5 @@
+import { unique } from "../base/collections.js";
+
 /** A MapR label expression. `any` is `*` or `all`. */
 export type Expression =
   | { readonly kind: "any" }
@@ -37,7 +39,7 @@ export function labelsIn(expression: Expression): string[] {
       return labelsIn(expression.operand);
     case "and":
     case "or":
-      return [...new Set(expression.operands.flatMap(labelsIn))];
+      return unique(expression.operands.flatMap(labelsIn));
   }
 }
 

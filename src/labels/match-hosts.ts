@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import { RE2JS } from "re2js";
+import { unique } from "../base/collections.js";
 import type { HostPattern } from "./host-pattern.js";
 import type { LabelsFile, LabelsLine } from "./labels-file.js";
 import { NameIndex } from "./name-index.js";
@@ -26,7 +27,7 @@ export function labelHosts(file: LabelsFile, hosts: readonly Host[], matching: L
 
 /** The labels of a host that these lines match. */
 export function labelsFrom(lines: readonly LabelsLine[], matching: LabelMatching): readonly string[] {
-  return matching === "last" ? (lines.at(-1)?.labels ?? NO_LABELS) : [...new Set(lines.flatMap((line) => line.labels))];
+  return matching === "last" ? (lines.at(-1)?.labels ?? NO_LABELS) : unique(lines.flatMap((line) => line.labels));
 }
 
 /** For each host, the lines that match its whole name or its address, in the order of the file; or only the last. */

@@ -1,3 +1,4 @@
+import { unique } from "../base/collections.js";
 import type { Source } from "../base/source.js";
 import { type ConfigFiles, memoryFiles } from "../config/files.js";
 import { loadCluster, type LoadedCluster } from "../config/load-cluster.js";
@@ -30,7 +31,7 @@ function queuesNamedIn({ text }: Source): Record<string, string> {
   const keys = text
     .replace(/<!--[^]*?(?:-->|$)/g, "")
     .matchAll(/<name>\s*mapred\.(?:capacity-scheduler\.)?queue\.([\w-]+)\./g);
-  return { "mapred.queue.names": [...new Set([...keys].map((key) => key[1]))].join() || "default" };
+  return { "mapred.queue.names": unique([...keys].map((key) => key[1])).join() || "default" };
 }
 
 const SETUPS: Readonly<Record<Exclude<FileKind, "labels">, Setup>> = {

@@ -1,3 +1,4 @@
+import { append } from "../base/collections.js";
 import type { CapacityQueue } from "./capacity.js";
 import { allQueues } from "./queue.js";
 
@@ -15,9 +16,7 @@ export class QueueDirectory {
 
   add(queue: CapacityQueue): void {
     this.byPath.set(queue.path, queue);
-    const namesakes = this.byName.get(queue.name);
-    if (namesakes) namesakes.push(queue);
-    else this.byName.set(queue.name, [queue]);
+    append(this.byName, queue.name, queue);
   }
 
   get(name: string): CapacityQueue | undefined {

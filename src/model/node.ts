@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections.js";
 import type { Span } from "../base/source.js";
 import type { Size } from "./resources.js";
 
@@ -22,4 +23,8 @@ export interface Partition {
   readonly name: string;
   readonly exclusive: boolean;
   readonly span?: Span;
+}
+
+export function nodeCount(groups: readonly { readonly nodes: readonly unknown[] }[]): number {
+  return sumOf(groups, ({ nodes }) => nodes.length);
 }

@@ -1,4 +1,5 @@
 import type { JobsIgnoredLabel } from "../analysis/simulate.js";
+import { groupBy } from "../base/collections.js";
 import { describeOrigin } from "../base/setting.js";
 import { listSome } from "../base/text.js";
 import type { Cluster } from "../model/cluster.js";
@@ -16,14 +17,9 @@ export function caveatsOf({ assumptions, unmodelled }: Pick<Cluster, "assumption
 
 /** Each warning once, after the names of the jobs that it concerns. */
 export function ignoredLabelWarnings(labels: readonly JobsIgnoredLabel[]): string[] {
-  const namesByWarning = new Map<string, string[]>();
-  for (const label of labels) {
-    const warning = describeIgnoredLabel(label);
-    const names = namesByWarning.get(warning) ?? [];
-    namesByWarning.set(warning, names);
-    names.push(label.job);
-  }
-  return [...namesByWarning].map(([warning, names]) => `${listSome(names)}: ${warning}`);
+  return [...groupBy(labels, describeIgnoredLabel)].map(
+    ([warning, alike]) => `${listSome(alike.map(({ job }) => job))}: ${warning}`,
+  );
 }
 
 /** The same caveats, as fields of a JSON result, with what was assumed about the workload. */

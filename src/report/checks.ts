@@ -1,5 +1,6 @@
 import { type CheckReport, type CheckResult, hasPassed } from "../analysis/check/run-checks.js";
 import type { Verdict } from "../analysis/check/verdict.js";
+import { unique } from "../base/collections.js";
 import { listSome, printable } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
 import { explanationFields, renderExplanations } from "./explanation.js";
@@ -11,7 +12,7 @@ const MOST_UNCOVERED = 20;
 
 /** A check that passes takes one line. A caveat that several share is told once. */
 export function renderChecks(style: Style, { results, uncovered }: CheckReport): string {
-  const caveats = [...new Set(results.flatMap(({ verdict }) => caveatsIn(verdict)))];
+  const caveats = unique(results.flatMap(({ verdict }) => caveatsIn(verdict)));
   const entries = results.map((result) => {
     const { check, verdict } = result;
     const marks = caveatsIn(verdict).map((caveat) => ` [${caveats.indexOf(caveat) + 1}]`);

@@ -1,4 +1,5 @@
 import type { Score } from "../analysis/compare.js";
+import { unique } from "../base/collections.js";
 import { listSome, printable } from "../base/text.js";
 import { formatDuration } from "../base/units.js";
 import { describeReason } from "./simulation.js";
@@ -37,7 +38,7 @@ export function renderComparison(style: Style, scores: readonly NamedScore[]): s
   const head = ["", ...scores.map(({ scheduler }) => printable(scheduler).slice(0, LONGEST_HEADING))];
   const table = renderTable(style, head, rows, ["left", ...scores.map(() => "right" as const)]);
   const failing = scores.filter(({ neverFinish }) => neverFinish.length > 0);
-  const failures = [...new Set(failing.map(describeFailure))].map((failure) => {
+  const failures = unique(failing.map(describeFailure)).map((failure) => {
     const names = failing.filter((score) => describeFailure(score) === failure).map(({ scheduler }) => scheduler);
     return style.yellow(wrap(printable(`Under ${names.join(", ")}: ${failure}`)));
   });

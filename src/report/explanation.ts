@@ -1,4 +1,5 @@
 import type { Explanation, Fix } from "../analysis/explain/explain.js";
+import { groupBy } from "../base/collections.js";
 import { listSome, printable } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
 import { describeIgnoredLabel } from "../model/labelling.js";
@@ -13,14 +14,9 @@ type Row = readonly [title: string, lines: readonly (string | undefined)[]];
 
 /** Of the jobs that one limit holds in one queue, only the first is shown in full. */
 export function renderExplanations(style: Style, explanations: readonly Explanation[]): string {
-  const groups = new Map<string, Explanation[]>();
-  for (const explanation of explanations) {
-    const { queue, state, reason } = explanation;
-    const key = JSON.stringify([queue, state, reason?.kind, reason?.property, reason?.message.replace(/\d+/g, "")]);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(explanation);
-  }
+  const groups = groupBy(explanations, ({ queue, state, reason }) =>
+    JSON.stringify([queue, state, reason?.kind, reason?.property, reason?.message.replace(/\d+/g, "")]),
+  );
   const shown = [...groups.values()].slice(0, MOST_GROUPS);
   const rest = explanations.length - shown.flat().length;
   const sections = shown.map(([first, ...others]) => renderOne(style, first!, others));

@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections.js";
 import { listSome, printable } from "../base/text.js";
 import { plural } from "../base/units.js";
 import { allFindings, type LintResult } from "../lint/result.js";
@@ -44,7 +45,7 @@ export function lintSummary(results: readonly Checked[]): string {
   const directories = results.filter(({ kind }) => kind === "directory").length;
   const files = results.length - directories;
   const scope = [directories && plural(directories, "directory", "directories"), files && plural(files, "file")];
-  const suppressed = results.reduce((sum, result) => sum + (result.suppressed ?? 0), 0);
+  const suppressed = sumOf(results, (result) => result.suppressed ?? 0);
   const aside = suppressed > 0 ? ` (${suppressed} suppressed)` : "";
   const fixable = findings.filter(({ fix }) => fix?.length).length;
   const offer = fixable > 0 ? ` --fix mends ${fixable}.` : "";

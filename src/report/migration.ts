@@ -3,6 +3,7 @@ import type { Migration } from "../analysis/migrate/migrate.js";
 import { type Note, NOTE_TITLES } from "../analysis/migrate/notes.js";
 import type { Proof } from "../analysis/migrate/proof.js";
 import type { JobChange } from "../analysis/plan/compare-jobs.js";
+import { append } from "../base/collections.js";
 import { foldHosts } from "../base/fold-hosts.js";
 import { listSome, printable, wrap } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
@@ -124,8 +125,7 @@ function labelLines({ label, queues, partition, kept, choices, nodesBefore, node
 function noteLines(notes: readonly Note[]): string[] {
   const places = new Map<string, string[]>();
   for (const { property, file, line: number, message } of notes) {
-    if (!places.has(message)) places.set(message, []);
-    places.get(message)!.push(line(`  ${file === undefined ? "" : `${file}:${number}: `}${property}`, 4));
+    append(places, message, line(`  ${file === undefined ? "" : `${file}:${number}: `}${property}`, 4));
   }
   return [...places].flatMap(([message, lines]) => [...lines, line(`      ${message}`, 6)]);
 }

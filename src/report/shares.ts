@@ -1,3 +1,4 @@
+import { unique } from "../base/collections.js";
 import { formatMemory } from "../base/units.js";
 import type { Cluster } from "../model/cluster.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../model/resources.js";
@@ -29,7 +30,7 @@ export function renderShares(
   const columns = [...COLUMNS, ...(options.showUse ? [USED] : [])].filter((column) =>
     shares.some((share) => column.cell(share) !== undefined),
   );
-  const partitions = [...new Set(shares.map(({ partition }) => partition))];
+  const partitions = unique(shares.map(({ partition }) => partition));
   const head = ["QUEUE", ...columns.map(({ title }) => title)];
   const alignments = head.map((_, index): Alignment => (index === 0 ? "left" : "right"));
   const tables = partitions.map((partition) => {

@@ -1,8 +1,9 @@
 import type { Ending, SimulationResult } from "../analysis/simulate.js";
+import { append } from "../base/collections.js";
+import { foldHosts } from "../base/fold-hosts.js";
 import { listSome, printable } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
 import type { JobResult, Reason } from "../sim/results.js";
-import { foldHosts } from "../base/fold-hosts.js";
 import { type Style, wrap } from "./style.js";
 import { renderTable } from "./table.js";
 
@@ -61,10 +62,7 @@ export function reasonLines(jobs: readonly JobResult[]): string[] {
   for (const { name, state, reason, killedBecause } of jobs) {
     const why = reason ? describeReason(reason) : killedBecause;
     if (why === undefined) continue;
-    const key = `${state === "running" ? "held back" : state}: ${why}`;
-    const names = namesByReason.get(key) ?? [];
-    namesByReason.set(key, names);
-    names.push(name);
+    append(namesByReason, `${state === "running" ? "held back" : state}: ${why}`, name);
   }
   const lines = [...namesByReason].map(
     ([why, names]) => `${listSome(names)} ${names.length > 1 ? "are" : "is"} ${why}`,

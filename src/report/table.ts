@@ -1,4 +1,5 @@
 import Table from "cli-table3";
+import { maxOf } from "../base/collections.js";
 import { printable } from "../base/text.js";
 import type { Style } from "./style.js";
 
@@ -40,7 +41,7 @@ function padColumns(
   alignments: readonly Alignment[],
 ): string {
   const cells = [head, ...rows.map((row) => row.map(printable))];
-  const widths = head.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const widths = head.map((_, column) => maxOf(cells, (row) => row[column]?.length ?? 0));
   const pad = (cell: string, column: number): string =>
     alignments[column] === "right" ? cell.padStart(widths[column]!) : cell.padEnd(widths[column] ?? 0);
   const [titles, ...lines] = cells.map((row) => row.map(pad).join("  ").trimEnd());

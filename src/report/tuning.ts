@@ -1,6 +1,7 @@
 import { failureCount } from "../analysis/tune/appraise.js";
-import type { SearchSpace } from "../analysis/tune/search-space.js";
 import type { Attempt, SearchResult } from "../analysis/tune/search.js";
+import type { SearchSpace } from "../analysis/tune/search-space.js";
+import { unique } from "../base/collections.js";
 import { printable } from "../base/text.js";
 import { plural } from "../base/units.js";
 import { caveatsIn, differenceOf } from "./checks.js";
@@ -77,7 +78,7 @@ function failuresOf({ appraisal }: Attempt): { name: string; message: string }[]
 }
 
 function caveatsOfAttempt({ appraisal }: Attempt): string[] {
-  return "refusal" in appraisal ? [] : [...new Set(appraisal.verdicts.flatMap(({ verdict }) => caveatsIn(verdict)))];
+  return "refusal" in appraisal ? [] : unique(appraisal.verdicts.flatMap(({ verdict }) => caveatsIn(verdict)));
 }
 
 function line(text: string): string {

@@ -1,3 +1,4 @@
+import { groupBy, sumOf } from "../../base/collections.js";
 import { describeOrigin } from "../../base/setting.js";
 import { plural } from "../../base/units.js";
 import { formatExpression, satisfies } from "../../labels/expression.js";
@@ -52,7 +53,7 @@ export function judgeKeeps(routes: Routes, path: string, claim: Keeps): Verdict 
       const amountIn = (size: Size): number => toResources(size, resourceNames)[resourceNames.indexOf(resource)]!;
       const show = (amount: number): string => formatAmount(resource, amount);
       const [guaranteed, maximum] = [amountIn(share.guaranteed), amountIn(share.maximum)];
-      const onNodes = usable.reduce((total, { size }) => total + amountIn(size), 0);
+      const onNodes = sumOf(usable, ({ size }) => amountIn(size));
       const kept = Math.min(guaranteed, maximum, onNodes);
       if (kept >= claimed || kept / claimed >= (worst?.fraction ?? 1)) continue;
       const which = label
@@ -90,12 +91,7 @@ function ownLabel(
 
 /** Losses that take away the same sizes and labels are alike, so one of each kind is tried. */
 function outagesOf(nodes: readonly Node[], losing: Loss | undefined): Outage[] {
-  const units = new Map<string, Node[]>();
-  for (const node of losing ? nodes : []) {
-    const name = losing === "any-rack" ? `rack ${node.rack}` : node.host;
-    if (!units.has(name)) units.set(name, []);
-    units.get(name)!.push(node);
-  }
+  const units = groupBy(losing ? nodes : [], ({ rack, host }) => (losing === "any-rack" ? `rack ${rack}` : host));
   const outages = new Map<string, Outage>([["", { lost: [] }]]);
   for (const [name, lost] of units) {
     const kinds = lost.map(({ size, partition, labels }) => JSON.stringify([size, partition, labels]));

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { defaultSetting, describeOrigin } from "../../base/setting.js";
 import { type Expression, formatExpression, satisfies } from "../../labels/expression.js";
 import type { CapacityQueue } from "../../model/capacity.js";
@@ -35,7 +36,7 @@ function labelOpenings({ labelling, nodes }: Cluster, queue: Queue, node: Node):
   const label = (name: string): Expression => ({ kind: "label", name });
   const exact = (): Expression => {
     const alike = nodes.filter(({ labels }) => node.labels.every((name) => labels.includes(name)));
-    const lacked = [...new Set(alike.flatMap(({ labels }) => labels))].filter((name) => !node.labels.includes(name));
+    const lacked = unique(alike.flatMap(({ labels }) => labels)).filter((name) => !node.labels.includes(name));
     const negated = lacked.map((name): Expression => ({ kind: "not", operand: label(name) }));
     return { kind: "and", operands: [...node.labels.map(label), ...negated] };
   };
@@ -67,7 +68,7 @@ function partitionOpenings(routes: Routes, queue: CapacityQueue, { partition }: 
   const job = new SimJob(exampleJob(loaded, { user: vocabulary.stranger }).spec);
   job.queue = queue;
   const { accessiblePartitions, defaultPartition } = queue.rules;
-  return [...new Set([undefined, partition, NO_PARTITION])].flatMap((asked): Opening[] => {
+  return unique([undefined, partition, NO_PARTITION]).flatMap((asked): Opening[] => {
     const setting = asked === undefined ? undefined : defaultSetting("partition", asked);
     const size = { memoryMb: 0, vcores: 0 };
     const grant = scheduler.grant(job, { kind: "map", count: 1, size, durationMs: 0, partition: setting });

@@ -1,3 +1,4 @@
+import { sumOf, unique } from "../../base/collections.js";
 import { foldHosts } from "../../base/fold-hosts.js";
 import { listSome } from "../../base/text.js";
 import { isWithin, type Subject } from "../../model/check.js";
@@ -97,9 +98,6 @@ function demonstrate(routes: Routes, leads: readonly Lead[], barred: readonly No
 
 /** One map, then one for each node, then about enough to fill the cluster. */
 function mapCounts({ nodes }: Cluster): number[] {
-  const room = nodes.reduce(
-    (sum, { size }) => sum + (size.resources?.[MAP_SLOTS] ?? Math.ceil(size.memoryMb / 1024)),
-    0,
-  );
-  return [...new Set([1, nodes.length, Math.max(1, Math.min(room, MOST_MAPS))])];
+  const room = sumOf(nodes, ({ size }) => size.resources?.[MAP_SLOTS] ?? Math.ceil(size.memoryMb / 1024));
+  return unique([1, nodes.length, Math.max(1, Math.min(room, MOST_MAPS))]);
 }

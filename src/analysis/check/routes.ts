@@ -1,3 +1,4 @@
+import { sumOf, unique } from "../../base/collections.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { includesUser, type Subject } from "../../model/check.js";
 import { groupsOf } from "../../model/cluster.js";
@@ -44,7 +45,7 @@ export class Routes {
     // The smallest job there is, so that no limit on size can hide a way in.
     this.blank = { ...spec, stages: spec.stages.map((stage) => ({ ...stage, size: { memoryMb: 1, vcores: 1 } })) };
     this.fewQueues = [undefined, "default"];
-    this.everyQueue = [...new Set([...this.vocabulary.queues, ...this.fewQueues])];
+    this.everyQueue = unique([...this.vocabulary.queues, ...this.fewQueues]);
   }
 
   place({ user, queue, name, priority }: Submission, trace?: (step: string) => void): Queue | Refusal {
@@ -56,7 +57,7 @@ export class Routes {
   /** Why finding nothing among `of(subject)` would prove nothing. */
   gap(subject: Subject): string | undefined {
     const { gap, jobNames, priorities } = this.vocabulary;
-    const pairs = this.usersOf(subject).reduce((total, { queues }) => total + queues.length, 0);
+    const pairs = sumOf(this.usersOf(subject), ({ queues }) => queues.length);
     if (pairs * jobNames.length * priorities.length <= MOST_SUBMISSIONS) return gap;
     return "there are too many kinds of submission to try them all; name the users";
   }

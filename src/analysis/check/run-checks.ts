@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { type Finding, throwIfFatal } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
@@ -51,7 +52,7 @@ export function runChecks(
       .jobsOf(check)
       .flatMap(({ queue }) => queue ?? []);
   });
-  const covered = [...new Set(named)];
+  const covered = unique(named);
   const uncovered = allQueues<unknown>(loaded.cluster.scheduling.root)
     .filter(({ isLeaf, path }) => isLeaf && !covered.some((ancestor) => isWithin(path, ancestor)))
     .map(({ path }) => path);

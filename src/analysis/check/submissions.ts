@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { describeOrigin } from "../../base/setting.js";
 import type { Acl } from "../../model/acl.js";
 import { CAPACITY_PREFIX, type CapacityScheduling, type MappingRule } from "../../model/capacity.js";
@@ -153,8 +154,4 @@ function unused(word: string, words: ReadonlySet<string>): string {
   let candidate = word;
   for (let number = 2; words.has(candidate); number++) candidate = `${word}${number}`;
   return candidate;
-}
-
-function unique(words: readonly string[]): string[] {
-  return [...new Set(words)];
 }

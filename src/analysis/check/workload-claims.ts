@@ -1,3 +1,4 @@
+import { sumOf, unique } from "../../base/collections.js";
 import { fatal, type Finding } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { listSome } from "../../base/text.js";
@@ -51,7 +52,7 @@ export class PlayedWorkload {
         const waiting = [...playback.simulation.active].filter(
           (other) => other !== job && other.mayUse(node.group) && other.stages.some(({ pending }) => pending > 0),
         );
-        const queues = [...new Set(waiting.map(({ queue }) => queue.path))];
+        const queues = unique(waiting.map(({ queue }) => queue.path));
         const others = queues.length > 0 ? `, while jobs waited in ${listSome(queues)}` : "";
         const loss = `${job.spec.name} first lost one at ${formatDuration(nowMs)}, on ${node.node.host}${others}`;
         this.firstLosses.set(job.spec.name, loss);
@@ -119,7 +120,7 @@ export class PlayedWorkload {
   private losses(jobs: readonly JobResult[]): WorkloadVerdict | undefined {
     const victims = jobs.filter(({ preempted }) => preempted > 0).sort((a, b) => b.preempted - a.preempted);
     if (victims.length === 0) return undefined;
-    const total = victims.reduce((sum, { preempted }) => sum + preempted, 0);
+    const total = sumOf(victims, ({ preempted }) => preempted);
     const names = victims.map(({ name }) => name);
     const message = `preemption takes ${plural(total, "container")} from ${listSome(names)}`;
     const because = names.slice(0, 3).flatMap((name) => this.firstLosses.get(name) ?? []);

@@ -1,3 +1,4 @@
+import { sumOf, unique } from "../../base/collections.js";
 import { MEMORY, toResources } from "../../model/resources.js";
 import { groupsInPartition } from "../../scheduler/eligibility.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
@@ -35,10 +36,9 @@ export function circumstancesOf(
     (container) => !isLimitedByQueue || container.stage.job.queue.path === job.queuePath,
   );
   const masters = rivals.filter((container) => container.stage.spec.kind === "am");
-  const memoryOf = (some: typeof containers): number => some.reduce((total, { size }) => total + size[MEMORY]!, 0);
-  const queuesOf = (some: typeof containers): string[] => [
-    ...new Set(some.map((container) => container.stage.job.queue.path)),
-  ];
+  const memoryOf = (some: typeof containers): number => sumOf(some, ({ size }) => size[MEMORY]!);
+  const queuesOf = (some: typeof containers): string[] =>
+    unique(some.map((container) => container.stage.job.queue.path));
   const isCrowded = stage !== job.master && masters.length > 1 && memoryOf(masters) > CROWDING * memoryOf(rivals);
   return {
     partition,
@@ -61,8 +61,6 @@ function isStarved({ cluster }: Engine, share: QueueShare | undefined, { size }:
 }
 
 function utilisationOf({ total, nodes }: Engine): number {
-  const fractions = total.map(
-    (amount, index) => 1 - nodes.reduce((free, node) => free + node.free[index]!, 0) / amount,
-  );
+  const fractions = total.map((amount, index) => 1 - sumOf(nodes, (node) => node.free[index]!) / amount);
   return Math.max(0, ...fractions.filter((fraction) => !Number.isNaN(fraction)));
 }

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { describeOrigin } from "../../base/setting.js";
 import { plural } from "../../base/units.js";
 import { applyEdits, type EditedFiles, type MadeEdit } from "../../config/edit/apply-edits.js";
@@ -109,7 +110,7 @@ class Explainer {
       submitMs: job.spec.submitMs,
       startMs: job.startMs ?? null,
       running: job.isLive ? job.containers.size : 0,
-      pending: job.stages.reduce((total, { pending }) => total + pending, 0),
+      pending: sumOf(job.stages, ({ pending }) => pending),
       placement,
       label: job.isLive ? labelOf(job) : undefined,
       nodes: stage ? nodeFunnel(engine, stage) : [],

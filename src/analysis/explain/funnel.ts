@@ -1,4 +1,5 @@
 import { formatExpression } from "../../labels/expression.js";
+import { nodeCount } from "../../model/node.js";
 import { fitsIn } from "../../model/resources.js";
 import { groupsInPartition } from "../../scheduler/eligibility.js";
 import type { NodeGroup } from "../../scheduler/state.js";
@@ -20,7 +21,7 @@ export function nodeFunnel({ cluster, groups: all }: Engine, stage: SimStage): F
   const keep = (step: FunnelStep["step"], description: string, kept: readonly NodeGroup[]): void => {
     if (steps.at(-1)?.nodes === 0) return;
     groups = kept;
-    steps.push({ step, description, nodes: kept.reduce((count, { nodes }) => count + nodes.length, 0) });
+    steps.push({ step, description, nodes: nodeCount(kept) });
   };
   keep("declared", "in the cluster", groups);
   if (cluster.labelling.kind === "partitions") {

@@ -1,11 +1,12 @@
+import { sumOf } from "../../base/collections.js";
 import { InputError } from "../../base/finding.js";
 import { withFiles } from "../../config/files.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { JobStatus } from "../../model/job.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { SimJob } from "../../sim/job.js";
-import { neverFinishes } from "../../sim/results.js";
 import { reasonFor } from "../../sim/reason.js";
+import { neverFinishes } from "../../sim/results.js";
 import type { Simulation } from "../../sim/simulation.js";
 import { restoreSimulation, saveSimulation } from "../../sim/snapshot.js";
 import { Playback } from "../playback.js";
@@ -134,7 +135,7 @@ function outcomeOf(simulation: Simulation, job: SimJob): Outcome {
     startMs: job.startMs,
     finishMs: job.status === "finished" ? job.endMs : undefined,
     held: job.isLive ? job.containers.size : 0,
-    tasksDone: job.stages.reduce((total, stage) => total + (stage === job.master ? 0 : stage.done), 0),
+    tasksDone: sumOf(job.stages, (stage) => (stage === job.master ? 0 : stage.done)),
     preempted: job.preempted,
     refusal: reasonFor(simulation.engine, job),
   };

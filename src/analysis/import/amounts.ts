@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import type { Amounts } from "./reply-schemas.js";
 
 export const NOTHING: Amounts = { memory: 0, vcores: 0 };
@@ -20,7 +21,9 @@ export function splitEvenly(total: Amounts, count: number, stepMb: number): { co
     const step = name === "memory" ? greatestCommonDivisor(stepMb, amount) || 1 : 1;
     return { name, step, each: Math.floor(amount / step / count), larger: (amount / step) % count };
   });
-  const ends = [...new Set([...parts.map(({ larger }) => larger), count])].filter(Boolean).sort((a, b) => a - b);
+  const ends = unique([...parts.map(({ larger }) => larger), count])
+    .filter(Boolean)
+    .sort((a, b) => a - b);
   return ends.map((end, index) => {
     const size = parts.map(({ name, step, each, larger }) => [name, step * (each + (end <= larger ? 1 : 0))]);
     return { count: end - (ends[index - 1] ?? 0), size: Object.fromEntries(size) as Amounts };

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { Source } from "../../base/source.js";
 import { compareText } from "../../base/text.js";
 import { parseLabelsFile } from "../../labels/labels-file.js";
@@ -7,7 +8,7 @@ import { DEFAULT_RACK } from "../../model/node.js";
 import { isDynamic } from "./capacity-queues.js";
 import { type Evidence, type LiveQueue, liveQueues } from "./evidence.js";
 import { labelsText } from "./inventory.js";
-import { type Renamer, renameElements, renameSetting, renameSettings } from "./rename-users.js";
+import { renameElements, type Renamer, renameSetting, renameSettings } from "./rename-users.js";
 
 /** Gives each name a numbered one, the same each time. */
 function aliases(prefix: string): ((name: string) => string) & { has(name: string): boolean } {
@@ -99,7 +100,7 @@ function renameQueue(queue: LiveQueue, rename: Renamer): LiveQueue {
 }
 
 function renameHosts({ nodes, labelledHosts, labelLines, labelMatching = "last" }: Evidence): Evidence {
-  const hosts = [...new Set([...(nodes ?? []).map(({ host }) => host), ...(labelledHosts ?? [])])].sort(compareText);
+  const hosts = unique([...(nodes ?? []).map(({ host }) => host), ...(labelledHosts ?? [])]).sort(compareText);
   // Padded, so that the nodes keep their order, which is that of their heartbeats.
   const digits = String(hosts.length).length;
   const names = new Map(hosts.map((host, index) => [host, `node${String(index + 1).padStart(digits, "0")}`]));

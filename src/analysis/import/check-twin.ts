@@ -1,3 +1,4 @@
+import { maxOf } from "../../base/collections.js";
 import type { Finding } from "../../base/finding.js";
 import { Source } from "../../base/source.js";
 import { listSome } from "../../base/text.js";
@@ -49,9 +50,8 @@ export function checkTwin(
   const none = { compared: 0, agreeing: 0 };
   if (faults.length > 0) return { loads: false, shares: none, applications: none };
 
-  const lastAskMs = workload.jobs.reduce(
-    (last, { submitMs, stages }) => Math.max(last, ...stages.map(({ afterMs = 0 }) => submitMs + afterMs)),
-    0,
+  const lastAskMs = maxOf(workload.jobs, ({ submitMs, stages }) =>
+    maxOf(stages, ({ afterMs = 0 }) => submitMs + afterMs),
   );
   const { simulation } = new Playback(loaded, workload, { untilMs: lastAskMs + SETTLING_MS }).run();
   const jobs = new Map(simulation.jobs.map((job) => [job.spec.name, job]));

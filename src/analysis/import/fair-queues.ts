@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { listSome } from "../../base/text.js";
 import { escapeXml, xmlDocument } from "../../config/xml/write-properties.js";
 import type { Element, LiveQueue } from "./evidence.js";
@@ -85,7 +86,7 @@ function estimateWeights(siblings: readonly LiveQueue[]): number[] {
   for (const queue of free) counts.set(share(queue, "memory"), (counts.get(share(queue, "memory")) ?? 0) + 1);
   const [unitMb] = [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || a - b)[0]!;
   const freeInBoth = free.filter((queue) => isFree(queue, "vcores"));
-  const sum = (resource: string): number => freeInBoth.reduce((total, queue) => total + share(queue, resource), 0);
+  const sum = (resource: string): number => sumOf(freeInBoth, (queue) => share(queue, resource));
   const unitVcores = (unitMb * sum("vcores")) / sum("memory");
 
   return siblings.map((queue) => {

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { combine, minus, NOTHING, plus, sizeFields, splitEvenly } from "./amounts.js";
 import type { LiveQueue } from "./evidence.js";
 import type { TwinInventory } from "./inventory.js";
@@ -80,7 +81,7 @@ export function heldContainers(app: Application, master: Amounts, context: JobCo
     : [{ partition: asked, total: minus(totalOf(app), master) }];
   const parts = usage.filter(({ total }) => total.memory > 0);
   let countLeft = app.runningContainers - 1;
-  let mbLeft = parts.reduce((sum, { total }) => sum + total.memory, 0);
+  let mbLeft = sumOf(parts, ({ total }) => total.memory);
   return parts.flatMap(({ partition, total }) => {
     const count = Math.min(countLeft, Math.max(1, Math.round((countLeft * total.memory) / mbLeft)));
     countLeft -= count;

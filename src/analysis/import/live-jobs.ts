@@ -1,9 +1,17 @@
+import { sumOf } from "../../base/collections.js";
 import { listSome } from "../../base/text.js";
 import { formatDuration, formatMemory, plural } from "../../base/units.js";
 import { sizeFields } from "./amounts.js";
-import { askedMaster, containerFields, heldContainers, type JobContext } from "./holdings.js";
-import { masterPartition, masterSizes, requestsOf } from "./holdings.js";
 import { type Evidence, LIVE_STATES, queuesByName } from "./evidence.js";
+import {
+  askedMaster,
+  containerFields,
+  heldContainers,
+  type JobContext,
+  masterPartition,
+  masterSizes,
+  requestsOf,
+} from "./holdings.js";
 import type { TwinInventory } from "./inventory.js";
 import { type AddNote, oneLine, TWIN_FILES } from "./notes.js";
 import type { Application } from "./reply-schemas.js";
@@ -31,8 +39,8 @@ export function playableApplications({ applications, nodes }: Evidence, note: Ad
   const isEmpty = (app: Application): boolean => app.unmanagedApplication === true && !holdsContainers(app);
   leaveOut(live.filter(isEmpty), "unmanaged, and holding nothing");
   const playable = live.filter((app) => app.startedTime > 0 && !isEmpty(app));
-  const usedMb = (nodes ?? []).reduce((total, { usedMb = 0 }) => total + usedMb, 0);
-  const heldMb = playable.reduce((total, { allocatedMB }) => total + Math.max(0, allocatedMB), 0);
+  const usedMb = sumOf(nodes ?? [], ({ usedMb = 0 }) => usedMb);
+  const heldMb = sumOf(playable, ({ allocatedMB }) => Math.max(0, allocatedMB));
   if (usedMb > 1.05 * heldMb) {
     const gap = `the nodes have ${formatMemory(usedMb)} in use, and the listed applications hold ${formatMemory(heldMb)}`;
     note("differs", FILE, `${gap}; this user may not see them all, or the cluster changed between requests`);
@@ -67,7 +75,7 @@ export function liveJobLines(apps: readonly Application[], context: JobContext, 
     .filter(holdsContainers)
     .sort((a, b) => Number(blocked.has(a.queue)) - Number(blocked.has(b.queue)));
   const { sizes } = masterSizes(holders, context);
-  const containers = holders.reduce((total, app) => total + app.runningContainers, 0);
+  const containers = sumOf(holders, (app) => app.runningContainers);
   const settlingMs = 10_000 + 4000 * Math.ceil(containers / Math.max(1, context.inventory.nodes.length));
   const mastersMs = arrival.mastersFirst ? holders.length * SPACING_MS : 0;
   const presentMs = holders.length > 0 ? holders.length * SPACING_MS + mastersMs + settlingMs : 0;

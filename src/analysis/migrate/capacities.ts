@@ -1,5 +1,6 @@
+import { sumOf } from "../../base/collections.js";
 import { partitionSuffix } from "../../model/capacity.js";
-import { type ResourceLimit, resolveLimit } from "../../model/fair.js";
+import { resolveLimit, type ResourceLimit } from "../../model/fair.js";
 import { NO_PARTITION, type Node } from "../../model/node.js";
 import { addTo, MEMORY, MILLI_DISKS, noResources, type Resources, toResources, VCORES } from "../../model/resources.js";
 import { amountPerWeight } from "../../scheduler/fair/divide.js";
@@ -70,7 +71,7 @@ export class Capacities {
     const wanted = this.weightsOf(children, partition, room, mayUse);
     const isByWeight = this.draft.style === "weights";
     const weights = isByWeight ? legalWeights(wanted) : percentages(wanted, room.guaranteed === 0);
-    const sum = weights.reduce((total, weight) => total + weight, 0);
+    const sum = sumOf(weights);
     this.notes.ifWritten("approximate", handedDown, "root can have no maximum, so each of its children has this one");
     const { template } = parent;
     const queues = template && (partition === NO_PARTITION || mayUse(template)) ? [...children, template] : children;
@@ -199,7 +200,7 @@ function legalWeights(weights: readonly number[]): number[] {
 function percentages(weights: readonly number[], hasNothing: boolean): number[] {
   if (hasNothing) return weights.map(() => 0);
   const parts = weights.some((weight) => weight > 0) ? weights : weights.map(() => 1);
-  const sum = parts.reduce((total, part) => total + part, 0);
+  const sum = sumOf(parts);
   let [running, given] = [0, 0];
   return parts.map((part) => {
     running += part;

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import type { Setting } from "../../base/setting.js";
 import type { ResourceLimit } from "../../model/fair.js";
 import type { JobSpec } from "../../model/job.js";
@@ -105,6 +106,6 @@ export function mappingKeys(rules: readonly JsonRule[]): Keys {
   return {
     "queue-mappings-override.enable": true,
     "mapping-rule-format": "json",
-    "mapping-rule-json": `{"rules": [\n      ${[...new Set(lines)].join(",\n      ")}\n    ]}`,
+    "mapping-rule-json": `{"rules": [\n      ${unique(lines).join(",\n      ")}\n    ]}`,
   };
 }

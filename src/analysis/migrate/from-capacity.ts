@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { withValue } from "../../base/setting.js";
 import type { CapacityQueue, CapacityScheduling } from "../../model/capacity.js";
 import type { Cluster } from "../../model/cluster.js";
@@ -20,7 +21,7 @@ export function fromCapacity(
   shares: readonly QueueShare[],
   notes: Notes,
 ): Draft {
-  const totalMb = cluster.nodes.reduce((sum, { size }) => sum + size.memoryMb, 0);
+  const totalMb = sumOf(cluster.nodes, ({ size }) => size.memoryMb);
   const byPath = new Map(shares.map((share) => [share.path, share]));
   let style: Draft["style"] = "percentages";
   const convert = (queue: CapacityQueue, above: { guaranteed: number; maximum: number } | undefined): QueueDraft => {

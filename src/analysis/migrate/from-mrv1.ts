@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import { formatMemory } from "../../base/units.js";
 import { formatAcl } from "../../model/acl.js";
@@ -21,8 +22,12 @@ import {
   type Keys,
   mappingKeys,
   MOST_APPLICATIONS,
+  NO_USER_LIMIT,
+  placeAsSpecified,
+  placeIn,
+  type QueueDraft,
+  queueName,
 } from "./draft.js";
-import { NO_USER_LIMIT, placeAsSpecified, placeIn, type QueueDraft, queueName } from "./draft.js";
 import { preemptionKeys } from "./fair-site.js";
 import type { Notes } from "./notes.js";
 
@@ -258,8 +263,7 @@ function poolBounds(
   slotMb: number,
   notes: Notes,
 ): Pick<QueueDraft, "minimum" | "maximum"> {
-  const all = (resource: string): number =>
-    nodes.reduce((sum, { size }) => sum + (size.resources?.[resource] ?? 0), 0) || Infinity;
+  const all = (resource: string): number => sumOf(nodes, ({ size }) => size.resources?.[resource] ?? 0) || Infinity;
   const added = ({ map, reduce }: PerType<Setting<number>>): Setting<number[]> | undefined => {
     if (!map.span && !reduce.span) return undefined;
     for (const each of [map, reduce]) notes.ifWritten("approximate", each, "maps and reduces now count together");

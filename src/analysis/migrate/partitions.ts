@@ -1,5 +1,6 @@
+import { unique } from "../../base/collections.js";
 import { type Expression, formatExpression, labelsIn, satisfies } from "../../labels/expression.js";
-import { NO_PARTITION, type Node } from "../../model/node.js";
+import { NO_PARTITION, type Node, nodeCount } from "../../model/node.js";
 
 /** Holds the jobs that no node satisfied, so that they still wait and do not run elsewhere. */
 const EMPTY_PARTITION = "no-nodes";
@@ -45,7 +46,7 @@ export class PartitionPlan {
     const { home, lenders } = chooseDefault(groups, reaches);
     const taken = new Set([EMPTY_PARTITION]);
     const named = groups.map((group) => ({
-      name: group === home ? NO_PARTITION : unique(nameOf(group, groups, needs, reaches), taken),
+      name: group === home ? NO_PARTITION : claimName(nameOf(group, groups, needs, reaches), taken),
       exclusive: !lenders.includes(group),
       ...group,
     }));
@@ -91,10 +92,6 @@ function keyOf(expression: Expression | undefined): string {
   return expression ? formatExpression(expression) : "";
 }
 
-function nodeCount(groups: readonly { readonly nodes: readonly Node[] }[]): number {
-  return groups.reduce((sum, { nodes }) => sum + nodes.length, 0);
-}
-
 function groupNodes(nodes: readonly Node[], needs: readonly (Expression | undefined)[]): Group[] {
   const bySignature = new Map<string, Group>();
   const byKind = new Map<string, Group>();
@@ -135,7 +132,7 @@ function nameOf(
   const has = (label: string): boolean => group.kinds.every((kind) => kind.includes(label));
   const exact = needs.filter((_, at) => reaches[at]!.length === 1 && reaches[at]![0] === group);
   const labelsOf = (some: typeof needs): string[] =>
-    [...new Set(some.flatMap((need) => (need ? labelsIn(need) : [])))].filter(has);
+    unique(some.flatMap((need) => (need ? labelsIn(need) : []))).filter(has);
   const isOwn = (label: string): boolean =>
     groups.every((other) => other === group || !other.kinds.some((kind) => kind.includes(label)));
   const own = [...labelsOf(exact), ...labelsOf(needs), ...group.kinds[0]!.filter(has)].find(isOwn);
@@ -144,7 +141,7 @@ function nameOf(
   return name.slice(0, 200) || "other";
 }
 
-function unique(name: string, taken: Set<string>): string {
+function claimName(name: string, taken: Set<string>): string {
   let free = name;
   for (let number = 2; taken.has(free); number++) free = `${name}-${number}`;
   taken.add(free);

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { Source } from "../../base/source.js";
 import { admits } from "../../model/acl.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
@@ -36,10 +37,7 @@ export function sampleWorkload(cluster: Cluster, labels: readonly string[]): Sou
     { name: "no-queue" },
   ];
   const taskMb = isMrv1Scheduling(scheduling) ? 1024 : Math.max(1024, scheduling.allocation.minimum[MEMORY]!);
-  const room = nodes.reduce(
-    (sum, { size }) => sum + (size.resources?.[MAP_SLOTS] ?? Math.min(size.vcores, size.memoryMb / taskMb)),
-    0,
-  );
+  const room = sumOf(nodes, ({ size }) => size.resources?.[MAP_SLOTS] ?? Math.min(size.vcores, size.memoryMb / taskMb));
   const maps = { count: Math.max(2, Math.ceil(Math.min(2 * room, MOST_TASKS) / jobs.length)), duration: "2m" };
   const entries = jobs.flatMap((job, index) => listEntry({ ...job, submit: `${(index % 12) * GAP_SECONDS}s`, maps }));
   return new Source("(generated workload)", yamlDocument(section("jobs", entries), "Generated."));

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { foldHosts } from "../../base/fold-hosts.js";
 import { formatDuration } from "../../base/units.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
@@ -58,8 +59,8 @@ function jobLines(job: JobSpec, usualSlowStart: number): string[] {
 
 function merged(stages: readonly StageSpec[]): object | undefined {
   const [first] = stages;
-  const count = stages.reduce((sum, stage) => sum + stage.count, 0);
-  const totalMs = stages.reduce((sum, stage) => sum + stage.count * stage.durationMs, 0);
+  const count = sumOf(stages, (stage) => stage.count);
+  const totalMs = sumOf(stages, (stage) => stage.count * stage.durationMs);
   return first && { count, ...size(first), duration: time(Math.round(totalMs / count)), use: first.use };
 }
 

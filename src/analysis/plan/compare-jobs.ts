@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import type { JobStatus } from "../../model/job.js";
 import type { Reason } from "../../sim/results.js";
 import type { TimedJob } from "./timed-run.js";
@@ -93,7 +94,7 @@ function compareJob(was: TimedJob, is: TimedJob, options: JobComparisonOptions):
 function fateOf(job: TimedJob, { kindOfHost }: JobComparisonOptions): JobFate {
   const since = (atMs: number | null): number | null => (atMs === null ? null : atMs - job.submitMs);
   const { state, queue, running } = job;
-  const nodes = kindOfHost && [...new Set(job.hosts.map(kindOfHost))].sort();
+  const nodes = kindOfHost && unique(job.hosts.map(kindOfHost)).sort();
   return { state, queue, waitMs: since(job.startMs), tookMs: since(job.finishMs), running, ...(nodes && { nodes }) };
 }
 

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { formatDuration, plural } from "../../base/units.js";
 import { isWithin } from "../../model/check.js";
 import { describeRefusal } from "../../model/describe-refusal.js";
@@ -60,7 +61,7 @@ export class Examples {
     let weak: Example | undefined;
     const { nodes } = this.old.cluster;
     for (const batches of isTried ? leads : []) {
-      const containers = batches.reduce((total, { maps, count }) => total + (maps + 1) * count, 0);
+      const containers = sumOf(batches, ({ maps, count }) => (maps + 1) * count);
       const cost = 2 * (containers + nodes.length + this.old.queues.size);
       if (cost > this.budget) break;
       this.budget -= cost;

@@ -1,3 +1,4 @@
+import { groupBy, sumOf } from "../../base/collections.js";
 import { foldHosts } from "../../base/fold-hosts.js";
 import { listSome } from "../../base/text.js";
 import { formatExpression } from "../../labels/expression.js";
@@ -74,7 +75,7 @@ function compareReach(old: Side, queue: Queue, was: Reach, is: Reach): Omit<Effe
       gained.length > 0 && `gained ${listSome(gainedHosts!)}`,
     ];
     const conf = scope === "any" && lost[0] ? openingsTo(old.routes, queue, lost[0]).at(-1)?.conf : undefined;
-    const room = (conf ? lost : [...was[scope]]).reduce((total, { size }) => total + mapsIn(size), 0);
+    const room = sumOf(conf ? lost : [...was[scope]], ({ size }) => mapsIn(size));
     return {
       kind: scope === "plain" ? "queue-nodes" : "queue-reach",
       harmful: lost.length > 0,
@@ -94,11 +95,7 @@ function without(nodes: ReadonlySet<Node>, others: ReadonlySet<Node>): Node[] {
 }
 
 function reachFinder({ cluster, routes }: Side): (queue: Queue) => Reach {
-  const kinds = new Map<string, Node[]>();
-  for (const node of cluster.nodes) {
-    const kind = kindOfNode(node);
-    (kinds.get(kind) ?? kinds.set(kind, []).get(kind)!).push(node);
-  }
+  const kinds = groupBy(cluster.nodes, kindOfNode);
   return (queue) => {
     const ways = [...kinds.values()].map((nodes) => ({ nodes, openings: openingsTo(routes, queue, nodes[0]!) }));
     const plain = ways.filter(({ openings }) => openings.some(({ conf }) => Object.keys(conf).length === 0));

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { foldHosts } from "../../base/fold-hosts.js";
 import { listSome } from "../../base/text.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
@@ -31,7 +32,7 @@ export function rolloutSteps(old: LoadedCluster, next: LoadedCluster, changes: r
     : ["hadoop mradmin", "JobTracker", "TaskTrackers"];
   const steps: Step[] = [];
   const add = (action: string, causes: readonly string[], isRestart = false): void => {
-    if (causes.length > 0) steps.push({ action, because: listSome([...new Set(causes)]), isRestart });
+    if (causes.length > 0) steps.push({ action, because: listSome(unique(causes)), isRestart });
   };
   const ofKind = (...kinds: ChangeKind[]): Change[] => changes.filter(({ kind }) => kinds.includes(kind));
   const hosts = (...kinds: ChangeKind[]): string[] => foldHosts(ofKind(...kinds).map(({ subject }) => subject));
@@ -106,7 +107,7 @@ function effectiveSiteKeys(
   const isSiteKey = (key: string): boolean => [old, next].some(({ site }) => site.written(key) !== undefined);
   const unread = named.filter((key) => DAEMON_KEY.test(key) && isSiteKey(key) && !isRefreshedKey(old.cluster, key));
   const restarted = others.filter((key) => effective.has(key) || (resizes && WORKER_KEY.test(key)));
-  return { refreshed, restarted: [...new Set([...restarted, ...unread])].filter((key) => !isUnknown(key)) };
+  return { refreshed, restarted: unique([...restarted, ...unread]).filter((key) => !isUnknown(key)) };
 }
 
 function changedQueueFiles(old: LoadedCluster, next: LoadedCluster): string[] {
@@ -119,11 +120,11 @@ function changedQueueFiles(old: LoadedCluster, next: LoadedCluster): string[] {
     return new Map(own.map(([file, { text }]) => [file.startsWith(prefix) ? file.slice(prefix.length) : file, text]));
   };
   const [was, is] = [textsOf(old), textsOf(next)];
-  return [...new Set([...was.keys(), ...is.keys()])].filter((name) => was.get(name) !== is.get(name));
+  return unique([...was.keys(), ...is.keys()]).filter((name) => was.get(name) !== is.get(name));
 }
 
 function changedGroups({ cluster: was }: LoadedCluster, { cluster: is }: LoadedCluster): string[] {
-  const users = [...new Set([...was.groups.keys(), ...is.groups.keys()])];
+  const users = unique([...was.groups.keys(), ...is.groups.keys()]);
   return users
     .filter((user) => was.groups.get(user)?.join() !== is.groups.get(user)?.join())
     .map((user) => GROUPS + user);

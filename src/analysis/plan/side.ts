@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { Cluster } from "../../model/cluster.js";
 import { formatAmount } from "../../model/describe-refusal.js";
@@ -5,8 +6,8 @@ import { NO_PARTITION, type Node } from "../../model/node.js";
 import { allQueues, type Queue } from "../../model/queue.js";
 import { MAP_SLOTS, type Size, toResources } from "../../model/resources.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
-import { Routes } from "../check/routes.js";
 import type { Conf } from "../check/example-job.js";
+import { Routes } from "../check/routes.js";
 
 /** One side of a plan, with an idle scheduler to put questions to. */
 export class Side {
@@ -28,7 +29,7 @@ export class Side {
     this.queues = new Map(queues.map((queue) => [queue.path, queue]));
     this.leaves = queues.filter(({ isLeaf }) => isLeaf);
     this.shares = this.routes.scheduler.shares();
-    this.room = loaded.cluster.nodes.reduce((total, { size }) => total + mapsIn(size), 0);
+    this.room = sumOf(loaded.cluster.nodes, ({ size }) => mapsIn(size));
   }
 
   holdsPartOf(path: string, partition: string): boolean {

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { defaultSetting, type Setting } from "../../base/setting.js";
 import { listSome } from "../../base/text.js";
 import type { Cluster } from "../../model/cluster.js";
@@ -25,7 +26,7 @@ export function usersOf(old: Side, next: Side, ofWorkload: readonly string[]): U
     ...routes.vocabulary.namedUsers,
     ...jobLimits(cluster).byUser.keys(),
   ]);
-  const others = [...new Set([...named, ...ofWorkload])];
+  const others = unique([...named, ...ofWorkload]);
   const { stranger } = vocabularyOf(next.cluster, [...others, ...old.leaves.map(({ name }) => name)]);
   return { stranger, all: [stranger, ...others] };
 }

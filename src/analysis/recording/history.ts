@@ -1,3 +1,4 @@
+import { append } from "../../base/collections.js";
 import { compareText } from "../../base/text.js";
 import { NO_PARTITION, type Node } from "../../model/node.js";
 import { MAP_SLOTS, MEMORY, REDUCE_SLOTS, type Resources, toResources } from "../../model/resources.js";
@@ -197,10 +198,9 @@ export class HistoryRecorder implements Observer {
         this.amountOf(toResources(size, cluster.resourceNames)),
       );
       const key = `${share.path} ${this.rowOf(share.partition)}`;
-      const limits = this.limits.get(key) ?? [];
-      this.limits.set(key, limits);
-      const last = limits.at(-1);
-      if (last?.guaranteed !== guaranteed || last.maximum !== maximum) limits.push({ fromMs, guaranteed, maximum });
+      const last = this.limits.get(key)?.at(-1);
+      if (last?.guaranteed !== guaranteed || last.maximum !== maximum)
+        append(this.limits, key, { fromMs, guaranteed, maximum });
     }
   }
 

@@ -1,3 +1,4 @@
+import { append } from "../../base/collections.js";
 import { Heap } from "../../base/heap.js";
 import type { Refusal, RefusalKind } from "../../model/refusal.js";
 import { refuseIfFull } from "../../scheduler/eligibility.js";
@@ -132,10 +133,7 @@ export class HoldRecorder implements Observer {
     this.lost.set(open.refusal.kind, lost);
     lost.jobs.add(job);
     lost[open.hadStarted ? "heldBackMs" : "waitingMs"] += toMs - open.fromMs;
-    if (!this.keepsHolds) return;
-    const holds = this.holds.get(job) ?? [];
-    this.holds.set(job, holds);
-    holds.push({ ...open, toMs });
+    if (this.keepsHolds) append(this.holds, job, { ...open, toMs });
   }
 
   /** Finding the cluster full means visiting every node, and most jobs ask the same. */

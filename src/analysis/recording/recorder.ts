@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import type { Simulation } from "../../sim/simulation.js";
 import type { SimulationResult } from "../simulate.js";
 import { type QueueStatistics, queueStatistics } from "../statistics.js";
@@ -37,7 +38,7 @@ export function record(simulation: Simulation, { withHistory = false } = {}): (r
       utilisation: utilisation.finish(endMs),
       timeLost: holds.finish(endMs),
       sampling: SAMPLING,
-      preempted: jobs.reduce((total, { preempted }) => total + preempted, 0),
+      preempted: sumOf(jobs, ({ preempted }) => preempted),
     },
     history: history && {
       ...history.finish(endMs),

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
@@ -25,7 +26,7 @@ export async function refuseInertKnobs(
     const surroundings = [[], ...[0, -1].map((end) => others.map((other) => other.edit(other.values.at(end)!)))];
     let isInert = true;
     for (const edits of others.length > 0 ? surroundings : [[]]) {
-      const ends = [...new Set([values[0]!, values.at(-1)!])].map((value) => [...edits, knob.edit(value)]);
+      const ends = unique([values[0]!, values.at(-1)!]).map((value) => [...edits, knob.edit(value)]);
       const loads = [...ends, ...(ends.length === 1 ? [edits] : [])].map((each) => space.load(each));
       const [first, last] = loads;
       if (!first || !last) isInert &&= edits.length > 0;

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import { formatSpan } from "../../base/source.js";
@@ -20,7 +21,7 @@ export function nodeKnob(loaded: LoadedCluster, name: string, written: readonly 
   const refuse = (message: string, help: string): UsageError => new UsageError(`--nodes ${name}: ${message}`, help);
   const bad = written.find((value) => !/^\d+$/.test(value) || Number(value) > LIMITS.nodes);
   if (bad !== undefined) throw refuse(`${bad} is not a number of nodes`, `write whole numbers up to ${LIMITS.nodes}`);
-  const counts = [...new Set(written.map(Number))].sort((a, b) => a - b);
+  const counts = unique(written.map(Number)).sort((a, b) => a - b);
   const { nodes, isByLabel } = select(loaded.cluster, name);
   const span = nodes.at(-1)?.span;
   if (!span) throw refuse("no declared node is like this", "declare one in cluster.yaml, for the search to copy");

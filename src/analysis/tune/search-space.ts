@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { applyEdits, type ConfigEdit, type EditedFiles } from "../../config/edit/apply-edits.js";
 import { withFiles } from "../../config/files.js";
@@ -93,7 +94,7 @@ export class SearchSpace {
     const members = [knob, ...siblings.map((index) => this.knobs[index]!)];
     const odd = members.find(({ current, values }) => [current ?? "0", ...values].some((v) => Number.isNaN(Number(v))));
     if (odd) throw new UsageError(`--balance needs percentages, and ${odd.name} has something else`, "leave it out");
-    return { knob, siblings, sum: members.reduce((total, { current }) => total + Number(current), 0) };
+    return { knob, siblings, sum: sumOf(members, ({ current }) => Number(current)) };
   }
 }
 

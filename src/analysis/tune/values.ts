@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { MOST_CANDIDATES } from "./knob.js";
 
@@ -13,7 +14,7 @@ export function parseAssignment(flag: string, text: string): { name: string; val
   const written = text.slice(sign + 1);
   const [, before = "", list = written, after = ""] = /^([^{}]*)\{([^{}]*)\}([^{}]*)$/.exec(written) ?? [];
   const values = list.split(",").flatMap((item) => expand(item.trim(), `${flag} ${name}`));
-  return { name, values: [...new Set(values)].map((value) => before + value + after) };
+  return { name, values: unique(values).map((value) => before + value + after) };
 }
 
 function expand(item: string, subject: string): string[] {

@@ -1,6 +1,7 @@
 import { explainFailures } from "../../analysis/check/explain-failures.js";
 import { hasPassed, runChecks } from "../../analysis/check/run-checks.js";
 import { containerCount } from "../../analysis/run-request.js";
+import { sumOf } from "../../base/collections.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { caveatFields, caveatsOf } from "../../report/caveats.js";
 import { checkFields, renderChecks } from "../../report/checks.js";
@@ -22,7 +23,7 @@ export async function runCheck(io: Io, path: string | undefined, options: CheckO
   const { workloads, assumptions } = await openWorkloadsOf(io, loaded, file, options.workload, options);
   const judged = runChecks(loaded, file.checks, workloads, file.source);
   const report = await explainFailures(loaded, judged, workloads, (requests) => {
-    const containers = requests.reduce((total, { workload }) => total + containerCount(workload), 0);
+    const containers = sumOf(requests, ({ workload }) => containerCount(workload));
     return runInParallel(io, "trial", requests, containers);
   });
   const passed = report.results.every(hasPassed);

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { unique } from "../../base/collections.js";
 import { type CommandDefinition, configOption, formatOption, untilOption, withExamples } from "../command.js";
 import type { CompareOptions } from "../compare/run-compare.js";
 import { withPlugInOptions } from "../plug-in-options.js";
@@ -33,5 +34,5 @@ function nameList(text: string, earlier: readonly string[] = []): string[] {
     .split(/[\s,]+/)
     .filter(Boolean);
   if (names.length === 0) throw new InvalidArgumentError("Name at least one, as in fifo,fair.");
-  return [...new Set([...earlier, ...names])];
+  return unique([...earlier, ...names]);
 }

@@ -2,6 +2,7 @@ import { parse } from "node:path";
 import { score } from "../../analysis/compare.js";
 import type { PlayOptions } from "../../analysis/playback.js";
 import { bundleOf, containerCount } from "../../analysis/run-request.js";
+import { unique } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatSpan } from "../../base/source.js";
@@ -82,7 +83,7 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
 /** The workload was read once, under FIFO; what a queue's name means depends on the scheduler. */
 function workloadFor({ loaded: { cluster } }: Contender, workload: Workload): Workload {
   const names = new Map(
-    [...new Set(workload.jobs.map(({ queue }) => queue))].map((name) => [name, queueAsNamed(name, cluster)]),
+    unique(workload.jobs.map(({ queue }) => queue)).map((name) => [name, queueAsNamed(name, cluster)]),
   );
   const jobs = workload.jobs.map((job) =>
     names.get(job.queue) === job.queue ? job : { ...job, queue: names.get(job.queue) },

@@ -1,4 +1,5 @@
 import type { Command, Option } from "commander";
+import { unique } from "../../base/collections.js";
 import { PROGRAM_NAMES } from "../commands/hadoop.js";
 import { examplesIn } from "../commands/init.js";
 import type { Io } from "../io.js";
@@ -10,7 +11,7 @@ export async function complete(io: Io, program: Command, words: readonly string[
   const last = words.at(-1) === "=" ? "" : (words.at(-1) ?? "");
   const [, flag, value] = /^(--[\w-]+)=(.*)$/.exec(last) ?? [];
   if (flag) return (await complete(io, program, [...before, flag, value!])).map((word) => `${flag}=${word}`);
-  return [...new Set(await candidates(io, program, before, last))].filter((word) => word.startsWith(last));
+  return unique(await candidates(io, program, before, last)).filter((word) => word.startsWith(last));
 }
 
 async function candidates(io: Io, command: Command, before: string[], last: string): Promise<readonly string[]> {

@@ -3,6 +3,7 @@ import { explainJobs, heldBackJobs } from "../../analysis/explain/explain.js";
 import { liveSituation, type Situation, workloadSituation } from "../../analysis/explain/situation.js";
 import { containerCount } from "../../analysis/run-request.js";
 import { resultOf } from "../../analysis/simulate.js";
+import { maxOf } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatDuration } from "../../base/units.js";
@@ -92,7 +93,7 @@ async function inWorkload(
   const loaded = openCluster(io, options);
   const opened = path === undefined ? undefined : await openWorkload(io, path, loaded, options);
   const { jobs: behind = [], events = [] } = opened?.workload ?? {};
-  const probeMs = options.until ?? behind.reduce((last, { submitMs }) => Math.max(last, submitMs), 0);
+  const probeMs = options.until ?? maxOf(behind, ({ submitMs }) => submitMs);
   const probe = describesJob(options) ? [probeJob(options, probeMs, loaded)] : [];
   const workload = { jobs: [...behind, ...probe], events };
   const untilMs = probe.length === 0 ? options.until : opened && probeMs + PROBE_WAIT_MS;

@@ -1,4 +1,5 @@
 import { basename, join, posix } from "node:path";
+import { maxOf } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { hint } from "../io.js";
 import { FILE_SYSTEM_BYTES } from "../state/file-system.js";
@@ -156,7 +157,7 @@ function list(call: Call): number {
     const entries = isItself ? [match.entry] : beneath;
     if (!isItself && !options.has("R") && !options.has("C") && entries.length > 0)
       say(io, `Found ${entries.length} items`);
-    const ownerWidth = entries.reduce((widest, { owner }) => Math.max(widest, owner.length), 0);
+    const ownerWidth = maxOf(entries, ({ owner }) => owner.length);
     for (const entry of entries) {
       const name = nameBeneath(match, entry.path);
       const mode = entry.content ? "-rw-r--r--   1" : "drwxr-xr-x   -";

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { maxOf } from "../../base/collections.js";
 import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import { compareText, listSome, printable } from "../../base/text.js";
@@ -10,8 +11,8 @@ import { Properties } from "../../config/xml/properties.js";
 import { readProperties } from "../../config/xml/read-properties.js";
 import { CURLY_QUOTE } from "../../labels/label-name.js";
 import type { StageKind } from "../../model/job.js";
-import type { RefusalKind } from "../../model/refusal.js";
 import { describeIgnoredLabel } from "../../model/labelling.js";
+import type { RefusalKind } from "../../model/refusal.js";
 import { wrap } from "../../report/style.js";
 import type { SimJob } from "../../sim/job.js";
 import type { Observer } from "../../sim/observer.js";
@@ -184,7 +185,7 @@ function follow(io: Io, job: SimJob, tasks: TasksByHost): Observer {
 
 function hostLines(tasks: TasksByHost): string {
   const hosts = [...tasks.keys()].sort(compareText);
-  const width = hosts.reduce((widest, host) => Math.max(widest, host.length), 0);
+  const width = maxOf(hosts, (host) => host.length);
   const lines = hosts.map((host) => {
     const { map, reduce, am } = tasks.get(host)!;
     const counts = [map && plural(map, "map"), reduce && plural(reduce, "reduce"), am && "ApplicationMaster"];

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import type { Report } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatDuration, formatMemory, parseDurationMs, parseMemoryMb, plural } from "../../base/units.js";
@@ -113,7 +114,7 @@ function countSplits(conf: JobConf, inputBytes: readonly number[]): number | und
     Math.min(bytes(`${splitKey}maxsize`) || Infinity, blockBytes),
   );
   // The last split of a file may be a tenth longer than the others.
-  const splits = files.reduce((total, size) => total + Math.max(1, Math.ceil(size / splitBytes - 0.1)), 0);
+  const splits = sumOf(files, (size) => Math.max(1, Math.ceil(size / splitBytes - 0.1)));
   if (splits <= MOST_TASKS) return splits;
   conf.refuse("limit-exceeded", {}, `the input makes more than ${MOST_TASKS} maps`, "raise dfs.blocksize");
   return 1;

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { listSome } from "../../base/text.js";
 import type { Cluster } from "../../model/cluster.js";
 import { NO_PARTITION } from "../../model/node.js";
@@ -73,7 +74,7 @@ function remove(text: string, former: LabelChanges, { cluster: { model } }: Call
   if (names.length === 0) return NO_LABELS;
   return {
     added: former.added.filter(({ name }) => !names.includes(name)),
-    removed: [...new Set([...former.removed, ...names])],
+    removed: unique([...former.removed, ...names]),
     hosts: former.hosts.map(({ host, label }) => ({ host, label: names.includes(label) ? NO_PARTITION : label })),
   };
 }
@@ -87,7 +88,7 @@ function replace(text: string, former: LabelChanges, { io, cluster: { model }, o
   const wanted = new Map<string, string>();
   for (const mapping of text.split(/\s+/).filter((word) => word !== "" && !word.startsWith("#"))) {
     const [node = "", ...rest] = mapping.split(/[=,]/);
-    const labels = [...new Set(rest.filter(Boolean))];
+    const labels = unique(rest.filter(Boolean));
     if (node === "") return "node name cannot be empty";
     if (labels.length > 1) return `${labels.length} labels specified on host=${node}, and a node may have only one`;
     wanted.set(node.replace(/:\d+$/, ""), labels[0] ?? NO_PARTITION);

@@ -1,4 +1,5 @@
 import type { Note } from "../../analysis/import/notes.js";
+import { unique } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { Source } from "../../base/source.js";
 import { baseOf, showAddress } from "./addresses.js";
@@ -94,7 +95,7 @@ async function fetchParts(base: URL, request: Request, client: Client): Promise<
       continue;
     }
     const matches = splitBy ? body.matchAll(new RegExp(`"${splitBy}" ?: ?(\\d+)`, "g")) : [];
-    const times = [...new Set(Array.from(matches, ([, time]) => Number(time)))].sort((a, b) => a - b);
+    const times = unique(Array.from(matches, ([, time]) => Number(time))).sort((a, b) => a - b);
     if (times.length < 2 || queries.length > MOST_PARTS) {
       throw new UsageError(`the reply to ${path} is too long to read`, "save it with --curl, and import that");
     }

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { resolve } from "node:path";
+import { groupBy } from "../../base/collections.js";
 import type { Finding } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
 import { plural } from "../../base/units.js";
@@ -45,14 +46,8 @@ export async function fixFiles<Result extends LintResult>(io: Io, lint: () => Pr
 }
 
 function fixableByFile(results: readonly LintResult[]): Map<string, Finding[]> {
-  const byFile = new Map<string, Finding[]>();
-  for (const finding of allFindings(results)) {
-    if (!finding.fix?.length) continue;
-    const findings = byFile.get(finding.span.file) ?? [];
-    findings.push(finding);
-    byFile.set(finding.span.file, findings);
-  }
-  return byFile;
+  const fixable = allFindings(results).filter(({ fix }) => fix?.length);
+  return groupBy(fixable, ({ span }) => span.file);
 }
 
 /** Returns why not, if the file must be left alone. */

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { containerCount, type Runner } from "../../analysis/run-request.js";
+import { sumOf } from "../../base/collections.js";
 import type { Io } from "../io.js";
 import { runTask, type TaskInput, type TaskName, type TaskReply, type TaskResult } from "./tasks.js";
 
@@ -40,7 +41,7 @@ export async function runInParallel<Name extends TaskName>(
 
 export function parallelRunner(io: Io): Runner {
   return (requests) => {
-    const containers = requests.reduce((total, { workload }) => total + containerCount(workload), 0);
+    const containers = sumOf(requests, ({ workload }) => containerCount(workload));
     return runInParallel(io, "simulate", requests, containers);
   };
 }

@@ -3,6 +3,7 @@ import { isHarmful, planChange, workloadEffect } from "../../analysis/plan/plan.
 import type { TimedRun } from "../../analysis/plan/timed-run.js";
 import { SAMPLING } from "../../analysis/recording/recorder.js";
 import { bundleOf, containerCount } from "../../analysis/run-request.js";
+import { unique } from "../../base/collections.js";
 import { formatSpan } from "../../base/source.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { caveatFields, caveatsOf } from "../../report/caveats.js";
@@ -54,7 +55,7 @@ export async function runPlan(
   // A setting that both sides leave unmodelled is named once, at its new place.
   const kept = new Set(next.cluster.unmodelled.map(({ property }) => property));
   const limits = {
-    assumptions: [...new Set([...sides.assumptions, ...old.cluster.assumptions, ...next.cluster.assumptions])],
+    assumptions: unique([...sides.assumptions, ...old.cluster.assumptions, ...next.cluster.assumptions]),
     unmodelled: [...old.cluster.unmodelled.filter(({ property }) => !kept.has(property)), ...next.cluster.unmodelled],
   };
   const caveats = [...caveatsOf(limits), ...notes];

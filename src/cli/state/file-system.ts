@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { sumOf } from "../../base/collections.js";
 import { compareText } from "../../base/text.js";
 import { type SavedEntry, sizeOf, toBytes } from "./format.js";
 
@@ -49,7 +50,7 @@ export class FileSystem {
   }
 
   bytesUnder(path: string): number {
-    return this.tree(path).reduce((total, { content }) => total + (content ? sizeOf(content) : 0), 0);
+    return sumOf(this.tree(path), ({ content }) => (content ? sizeOf(content) : 0));
   }
 
   /** Adds or replaces an entry, with any missing parents. False, and no change, if one of those is a file. */

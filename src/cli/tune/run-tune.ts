@@ -2,8 +2,9 @@ import { runChecks, type Workloads } from "../../analysis/check/run-checks.js";
 import { bundleOf, containerCount } from "../../analysis/run-request.js";
 import type { AppraisalRequest } from "../../analysis/tune/appraise.js";
 import { refuseInertKnobs } from "../../analysis/tune/inert-knobs.js";
-import { type SearchFlags, SearchSpace } from "../../analysis/tune/search-space.js";
 import { search } from "../../analysis/tune/search.js";
+import { type SearchFlags, SearchSpace } from "../../analysis/tune/search-space.js";
+import { sumOf } from "../../base/collections.js";
 import { withFiles } from "../../config/files.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
@@ -36,7 +37,7 @@ export async function runTune(io: Io, path: string, options: TuneOptions): Promi
     shapesJobs ? (await openWorkloadsOf(quiet, changed, file, path, options)).workloads : workloads;
   await refuseInertKnobs(space, loaded, workloadsFor);
 
-  const containers = [...workloads.values()].reduce((total, { workload }) => total + containerCount(workload), 0);
+  const containers = sumOf([...workloads.values()], ({ workload }) => containerCount(workload));
   const checks = { file: file.source.file, text: file.source.text };
   const result = await search(space.candidates, async (batch, done) => {
     if (io.stderr.isTTY) io.stderr.write(`${CLEAR_LINE}tried ${done} of ${space.candidates.length}`);

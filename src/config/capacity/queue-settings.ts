@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
 import { parseAcl } from "../../model/acl.js";
@@ -74,7 +75,7 @@ export function readPartitionAccess(
   const above = parent?.rules.accessiblePartitions;
   let accessible: Setting<readonly string[]> = defaultSetting(keys.key("accessible-node-labels"), [ANY_PARTITION]);
   if (text && above) {
-    const names = [...new Set(text.value.split(",").map((name) => name.trim()))].filter(Boolean);
+    const names = unique(text.value.split(",").map((name) => name.trim())).filter(Boolean);
     accessible = withValue(text, names.includes(ANY_PARTITION) ? [ANY_PARTITION] : names);
     const beyond = accessible.value.filter((name) => !covers(above.value, name));
     if (beyond.length > 0) {

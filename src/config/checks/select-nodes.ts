@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { LIMITS } from "../../base/limits.js";
 import { didYouMean } from "../../base/nearest.js";
 import { listSome } from "../../base/text.js";
@@ -20,7 +21,7 @@ export function isUnknown<T extends object>(result: T | Unknown): result is Unkn
 }
 
 export function unknown(kind: string, name: string, known: Iterable<string>): Unknown {
-  const names = [...new Set(known)];
+  const names = unique(known);
   const otherwise = names.length > 0 ? `choose among ${listSome(names, 8)}` : "this cluster has none";
   return { message: `there is no ${kind} "${name}"`, help: didYouMean(name, names, otherwise) };
 }

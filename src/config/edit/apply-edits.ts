@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { decode, encode } from "../../base/decode.js";
 import { type TextEdit, UsageError } from "../../base/finding.js";
 import { Source } from "../../base/source.js";
@@ -51,7 +52,7 @@ const QUEUE_TAGS = ["queue", "pool"];
 export function applyEdits(files: ConfigFiles, edits: readonly ConfigEdit[]): EditedFiles {
   const made: MadeEdit[] = [];
   const contents = new Map<string, Uint8Array>();
-  const changes = [...new Set(edits.map(({ file }) => file))].map((name) => {
+  const changes = unique(edits.map(({ file }) => file)).map((name) => {
     const own = edits.filter(({ file }) => file === name);
     const bytes = files.read(name);
     const original = bytes ? decode(files.pathOf(name), bytes) : emptyFile(files.pathOf(name), own[0]!);
@@ -93,7 +94,9 @@ function plan(source: Source, edit: ConfigEdit): Planned {
   }
   const root = parseXml(source, () => {});
   if (!root) throw new UsageError(`cannot edit ${source.file}: it is not well-formed`, "run `lbs lint`");
-  return edit.kind === "property" ? planProperty(source, root, edit.property, edit.value) : planElement(source, root, edit);
+  return edit.kind === "property"
+    ? planProperty(source, root, edit.property, edit.value)
+    : planElement(source, root, edit);
 }
 
 function planProperty(source: Source, root: XmlElement, name: string, value: string): Planned {
@@ -114,7 +117,10 @@ function planElement(source: Source, root: XmlElement, edit: ConfigEdit & { kind
   const tag = root.children.some(({ name }) => name === "pool") && tags === QUEUE_TAGS ? "pool" : tags[0]!;
   const xml = names
     .slice(depth)
-    .reduceRight((inner, name) => `<${tag} name="${escapeXml(name)}">${inner}</${tag}>`, textElement(edit.property, edit.value));
+    .reduceRight(
+      (inner, name) => `<${tag} name="${escapeXml(name)}">${inner}</${tag}>`,
+      textElement(edit.property, edit.value),
+    );
   return { splice: owner === root ? appendToRoot(source, root, xml) : prependChild(source, owner, xml), before: null };
 }
 

@@ -1,3 +1,4 @@
+import { append } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { type Setting, withValue } from "../../base/setting.js";
@@ -58,11 +59,9 @@ export class Elements {
       return this.report(fatal("invalid-value", span, message, "leave only the value inside it"));
     }
     const key = SYNONYMS.get(name) ?? name;
-    const earlier = this.byName.get(key);
-    if (earlier) {
-      reportOverridden(earlier.at(-1)!, element, this.report);
-      earlier.push(element);
-    } else this.byName.set(key, [element]);
+    const earlier = this.byName.get(key)?.at(-1);
+    if (earlier) reportOverridden(earlier, element, this.report);
+    append(this.byName, key, element);
   }
 
   private startsWithMarkup({ span }: XmlElement): boolean {

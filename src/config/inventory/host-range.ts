@@ -1,3 +1,5 @@
+import { sumOf } from "../../base/collections.js";
+
 interface Numbers {
   readonly first: number;
   readonly last: number;
@@ -32,7 +34,7 @@ export function parseHostRange(text: string): HostRange | undefined {
 }
 
 export function countHosts(ranges: readonly HostRange[]): number {
-  return ranges.reduce((total, { count }) => total + count, 0);
+  return sumOf(ranges, ({ count }) => count);
 }
 
 /** The leftmost number changes fastest. */

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
@@ -92,12 +93,8 @@ class Fields {
 
   /** The elements of one tag, by their `name`. A name may be declared more than once. */
   named(tag: string): Map<string, XmlElement[]> {
-    const byName = new Map<string, XmlElement[]>();
-    for (const element of this.elements.filter(({ name }) => name === tag)) {
-      const name = element.attributes.name ?? "";
-      byName.set(name, [...(byName.get(name) ?? []), element]);
-    }
-    return byName;
+    const elements = this.elements.filter(({ name }) => name === tag);
+    return groupBy(elements, ({ attributes }) => attributes.name ?? "");
   }
 }
 

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { fatal } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import { didYouMean } from "../../base/nearest.js";
@@ -65,7 +66,7 @@ function readNames({ report }: ReadContext, properties: Properties): { value: st
   if (!setting?.span) return { value: ["default"] };
   const { span } = setting;
   const written = setting.value.split(",");
-  const names = [...new Set(written.map((name) => name.trim()).filter(Boolean))];
+  const names = unique(written.map((name) => name.trim()).filter(Boolean));
   if (names.length === 0) {
     report(fatal("invalid-value", span, `${NAMES_KEY} names no queue`, "name at least one, such as default"));
     return { value: ["default"], span };

@@ -1,3 +1,4 @@
+import { countLeading } from "../../base/collections.js";
 import { Random } from "../../base/random.js";
 import type { StageRequest } from "../workload/resolve-job.js";
 import { labelSetting, type TraceJob } from "./trace-job.js";
@@ -35,13 +36,7 @@ function chooser(list: readonly Weighted[], random: Random): () => string | unde
   const bounds = list.map(({ weight }) => (total += weight));
   return () => {
     const draw = random.next() * total;
-    let [low, high] = [0, list.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (draw < bounds[middle]!) high = middle;
-      else low = middle + 1;
-    }
-    return list[low]!.name;
+    return (list[countLeading(bounds, (bound) => bound <= draw)] ?? list.at(-1)!).name;
   };
 }
 

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { maxOf } from "../../base/collections.js";
 import { formatDuration } from "../../base/units.js";
 import { parsePriority } from "../workload/resolve-job.js";
 import { currentName } from "../xml/deprecated-names.js";
@@ -39,7 +40,7 @@ export function readRumenJob(record: JsonRecord, sink: TraceSink): void {
   const { span } = record;
   const maps = runsOf(job.mapTasks, job.totalMaps);
   const reduces = runsOf(job.reduceTasks, job.totalReduces);
-  const mapsEndMs = maps.reduce((last, run) => Math.max(last, run?.endMs ?? 0), 0);
+  const mapsEndMs = maxOf(maps, (run) => run?.endMs ?? 0);
   sink.assume("each Rumen task runs once, for as long as its successful attempt did, on any node");
   if (reduces.length > 0) sink.assume("a Rumen reduce's time counts from the end of its job's last map");
   if (job.outcome && job.outcome !== "SUCCESS")

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { sumOf } from "../../base/collections.js";
 import { LIMITS } from "../../base/limits.js";
 import type { SizeRequest } from "../workload/container-size.js";
 import type { StageRequest } from "../workload/resolve-job.js";
@@ -54,8 +55,7 @@ export function slsJobReader(resourceNames: readonly string[]): (record: JsonRec
 function addJobs(job: Job, record: JsonRecord, resourceNames: readonly string[], sink: TraceSink): void {
   const { span } = record;
   const { "job.tasks": tasks, "job.start.ms": submitMs = 0, "job.end.ms": endMs = 0 } = job;
-  if (tasks.reduce((sum, task) => sum + countOf(task), 0) > MOST_TASKS)
-    return record.refuse(`this job has more than ${MOST_TASKS} tasks`);
+  if (sumOf(tasks, countOf) > MOST_TASKS) return record.refuse(`this job has more than ${MOST_TASKS} tasks`);
   const type = job["am.type"] ?? "mapreduce";
   noteUnmodelled(tasks, type, sink);
   const stages = (chosen: readonly Task[], timeOf = durationOf): StageRequest[] => {

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import type { Report } from "../../base/finding.js";
 import type { Setting } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
@@ -38,7 +39,7 @@ export function timedStage(size: SizeRequest, durationsMs: readonly number[]): S
 }
 
 export function meanOf(values: readonly number[]): number {
-  return Math.round(values.reduce((sum, value) => sum + value, 0) / values.length);
+  return Math.round(sumOf(values) / values.length);
 }
 
 /** SLS and DynoYARN ask for no reduce until the last map has ended. */

@@ -1,3 +1,4 @@
+import { append } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import { didYouMean } from "../../base/nearest.js";
@@ -114,9 +115,7 @@ class ActionReader {
   private join(nodes: readonly Node[]): void {
     for (const node of nodes) {
       this.nodes.set(node.host, node);
-      const hosts = this.racks.get(node.rack);
-      if (hosts) hosts.push(node.host);
-      else this.racks.set(node.rack, [node.host]);
+      append(this.racks, node.rack, node.host);
     }
   }
 

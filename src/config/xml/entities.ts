@@ -1,3 +1,4 @@
+import { countLeading } from "../../base/collections.js";
 import { endOf, matchAt, NAME, UnreadableXml } from "./faults.js";
 
 const PREDEFINED: ReadonlyMap<string, string> = new Map([
@@ -115,13 +116,7 @@ export function expandEntities(
   return {
     text: text.slice(0, start) + " ".repeat(end - start) + body,
     originalOffset(offset) {
-      let [low, high] = [0, edits.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if (edits[middle]!.from <= offset) low = middle + 1;
-        else high = middle;
-      }
-      const edit = edits[low - 1];
+      const edit = edits[countLeading(edits, ({ from }) => from <= offset) - 1];
       return !edit ? offset : offset < edit.to ? edit.offset : offset - edit.shift;
     },
   };

@@ -1,3 +1,4 @@
+import { append } from "../../base/collections.js";
 import { type LabelsFile, type LabelsLine, withoutTabs } from "../../labels/labels-file.js";
 import { type LabelMatching, labelsFrom, matchHosts } from "../../labels/match-hosts.js";
 import type { Cluster } from "../../model/cluster.js";
@@ -44,11 +45,6 @@ export function hostsOf(groups: readonly MatchGroup[]): string[] {
 /** The groups that each line matches; a line that matches none is left out. */
 export function groupsByLine({ groups }: LabelSurvey): Map<LabelsLine, MatchGroup[]> {
   const byLine = new Map<LabelsLine, MatchGroup[]>();
-  for (const group of groups) {
-    for (const line of group.lines) {
-      if (byLine.has(line)) byLine.get(line)!.push(group);
-      else byLine.set(line, [group]);
-    }
-  }
+  for (const group of groups) for (const line of group.lines) append(byLine, line, group);
   return byLine;
 }

@@ -1,3 +1,4 @@
+import { append } from "../../base/collections.js";
 import { withValue } from "../../base/setting.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { resolveJob } from "../../config/workload/resolve-job.js";
@@ -86,7 +87,7 @@ export class IdleCluster {
     const rooms = new Map<string, number[]>();
     for (const { path, guaranteed, maximum } of this.shares) {
       const amounts = [guaranteed, maximum].flatMap((size) => toResources(size, resourceNames));
-      rooms.set(path, [...(rooms.get(path) ?? []), ...amounts]);
+      for (const amount of amounts) append(rooms, path, amount);
     }
     const likeness = likenessOf(scheduling);
     const leaves = allQueues<unknown>(scheduling.root)

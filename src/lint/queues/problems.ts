@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { formatSpan, type Span } from "../../base/source.js";
 import { listSome } from "../../base/text.js";
 import { plural } from "../../base/units.js";
@@ -28,7 +29,7 @@ export function oncePerLine(context: LintContext, problems: Iterable<QueueProble
   }
   return [...groups.values()].map(({ span, members }) => {
     const { message, help, severity, queue } = members[0]!;
-    const others = [...new Set(members.map((member) => member.queue.path))].filter((path) => path !== queue.path);
+    const others = unique(members.map((member) => member.queue.path)).filter((path) => path !== queue.path);
     const likewise = others.length === 0 ? "" : `; likewise ${plural(others.length, "queue")}: ${listSome(others)}`;
     return { span, message: message + likewise, help, severity };
   });

@@ -1,3 +1,4 @@
+import { maxOf } from "../../base/collections.js";
 import { formatMemory } from "../../base/units.js";
 import { describeRefusal } from "../../model/describe-refusal.js";
 import type { StageKind } from "../../model/job.js";
@@ -40,15 +41,16 @@ export const containerTooLarge: Rule = {
   },
 };
 
-const DEFAULTS: Partial<Record<StageKind, { readonly noun: string; readonly memory: string; readonly cores: string }>> = {
-  am: {
-    noun: "ApplicationMaster",
-    memory: "yarn.app.mapreduce.am.resource.mb",
-    cores: "yarn.app.mapreduce.am.resource.cpu-vcores",
-  },
-  map: { noun: "map", memory: "mapreduce.map.memory.mb", cores: "mapreduce.map.cpu.vcores" },
-  reduce: { noun: "reduce", memory: "mapreduce.reduce.memory.mb", cores: "mapreduce.reduce.cpu.vcores" },
-};
+const DEFAULTS: Partial<Record<StageKind, { readonly noun: string; readonly memory: string; readonly cores: string }>> =
+  {
+    am: {
+      noun: "ApplicationMaster",
+      memory: "yarn.app.mapreduce.am.resource.mb",
+      cores: "yarn.app.mapreduce.am.resource.cpu-vcores",
+    },
+    map: { noun: "map", memory: "mapreduce.map.memory.mb", cores: "mapreduce.map.cpu.vcores" },
+    reduce: { noun: "reduce", memory: "mapreduce.reduce.memory.mb", cores: "mapreduce.reduce.cpu.vcores" },
+  };
 
 function* defaultSizeProblems(context: LintContext): Iterable<Problem> {
   const { idle, cluster, jobSite, queues } = context;
@@ -69,7 +71,7 @@ function* defaultSizeProblems(context: LintContext): Iterable<Problem> {
 
 function* allocationProblems({ cluster: { scheduling, nodes }, site }: LintContext): Iterable<Problem> {
   if (isMrv1Scheduling(scheduling) || nodes.length === 0) return;
-  const largestMb = nodes.reduce((most, { size }) => Math.max(most, size.memoryMb), 0);
+  const largestMb = maxOf(nodes, ({ size }) => size.memoryMb);
   const { minimum, maximum, maximumSettings } = scheduling.allocation;
   const above = (bound: string, mb: number): string =>
     `the ${bound} allocation, ${formatMemory(mb)}, is more than the largest node has, ${formatMemory(largestMb)}`;

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import type { Setting } from "../../base/setting.js";
 import { plural } from "../../base/units.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
@@ -27,7 +28,12 @@ export const defaultCapsRoot: Rule = {
   *check({ cluster: { scheduling } }) {
     if (scheduling.kind === "capacity") {
       const key = `${CAPACITY_PREFIX}max-parallel-apps`;
-      yield* countCap(scheduling.root, ({ maxParallelApplications }) => maxParallelApplications, key, "max-parallel-apps");
+      yield* countCap(
+        scheduling.root,
+        ({ maxParallelApplications }) => maxParallelApplications,
+        key,
+        "max-parallel-apps",
+      );
     }
     if (scheduling.kind !== "fair") return;
     yield* countCap(scheduling.root, ({ maxRunningApps }) => maxRunningApps, "queueMaxAppsDefault", "<maxRunningApps>");
@@ -47,7 +53,7 @@ function* countCap<Rules>(
 ): Iterable<Problem> {
   const capped = allQueues(root).find(({ rules, children }) => {
     const { property, value } = limitOf(rules);
-    const wanted = children.reduce((sum, child) => sum + limitOf(child.rules).value, 0);
+    const wanted = sumOf(children, (child) => limitOf(child.rules).value);
     return property === defaultProperty && wanted > value;
   });
   const limit = capped && limitOf(capped.rules);

@@ -1,9 +1,9 @@
+import { groupBy } from "../../base/collections.js";
 import { listSome } from "../../base/text.js";
 import { plural } from "../../base/units.js";
-import type { LabelsLine } from "../../labels/labels-file.js";
 import { labelledCluster } from "../example-files.js";
 import { certainOverrides, describeOverride } from "../labels/overrides.js";
-import { groupsByLine, hostsOf, type MatchGroup, surveyLabels } from "../labels/survey.js";
+import { groupsByLine, hostsOf, surveyLabels } from "../labels/survey.js";
 import type { Rule } from "../rule.js";
 
 export const overriddenLabelsLine: Rule = {
@@ -22,12 +22,8 @@ export const overriddenLabelsLine: Rule = {
     if (survey?.matching !== "last") return;
     if (cluster.nodes.length === 0) yield* certainOverrides(survey.file.lines);
     for (const [line, groups] of groupsByLine(survey)) {
-      const losers = new Map<LabelsLine, MatchGroup[]>();
-      for (const group of groups) {
-        const winner = group.lines.at(-1)!;
-        if (losers.has(winner)) losers.get(winner)!.push(group);
-        else if (winner !== line) losers.set(winner, [group]);
-      }
+      const losers = groupBy(groups, ({ lines }) => lines.at(-1)!);
+      losers.delete(line);
       const problems = [...losers].flatMap(
         ([winner, lost]) => describeOverride(line, winner, listSome(hostsOf(lost))) ?? [],
       );

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections.js";
 import { ANY_PARTITION, type CapacityQueue, partitionKey } from "../../model/capacity.js";
 import { twoQueues } from "../capacity-examples.js";
 import { oncePerLine, type QueueProblem } from "../queues/problems.js";
@@ -33,7 +34,7 @@ function* problemsBelow(lineage: readonly CapacityQueue[]): Iterable<QueueProble
   const { accessiblePartitions: access, defaultPartition } = queue.rules;
   const byDefault = queue.isLeaf ? defaultPartition?.value.trim() : undefined;
   const named = access.inheritedFrom === undefined ? access.value : [];
-  const lacking = [...new Set([...named, byDefault ?? ""])].flatMap((partition) => {
+  const lacking = unique([...named, byDefault ?? ""]).flatMap((partition) => {
     const empty = lineage.find(({ rules }) => !rules.partitions.has(partition));
     return empty && partition !== ANY_PARTITION ? [{ partition, empty }] : [];
   });

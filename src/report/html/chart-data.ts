@@ -1,5 +1,6 @@
 import type { NodeHistory, QueueHistory } from "../../analysis/recording/history.js";
 import type { Recording } from "../../analysis/recording/recorder.js";
+import { append, sumOf } from "../../base/collections.js";
 import { printable } from "../../base/text.js";
 import { type JobResult, toReason } from "../../sim/results.js";
 import { describeReason } from "../simulation.js";
@@ -51,7 +52,7 @@ export function chartData(jobs: readonly JobResult[], history: NonNullable<Recor
 
 function queueCharts(queues: readonly QueueHistory[]): QueueChart[] {
   return queues
-    .map((queue) => ({ queue, total: queue.used.reduce((sum, amount) => sum + amount, 0) }))
+    .map((queue) => ({ queue, total: sumOf(queue.used) }))
     .sort((a, b) => b.total - a.total)
     .map(({ queue: { path, partition, used, guaranteed, maximum } }) => ({
       title: printable(partition ? `${path} on ${partition}` : path),
@@ -67,10 +68,8 @@ function nodeGroups(nodes: readonly NodeHistory[]): PageData["nodeGroups"] {
   for (const { node, load, meanLoad } of nodes) {
     const own = printable(node.labels.join(", ") || node.partition) || "no label";
     const title = groups.has(own) || groups.size < MOST_NODE_GROUPS ? own : "all other labels";
-    const tiles = groups.get(title) ?? [];
-    groups.set(title, tiles);
     const bytes = load.map((fraction) => (fraction === null ? ABSENT : percent(fraction)));
-    tiles.push({
+    append(groups, title, {
       host: printable(node.host),
       rack: printable(node.rack),
       mean: percent(meanLoad),

@@ -1,4 +1,5 @@
 import type { WorkloadEffect } from "../../analysis/plan/plan.js";
+import { maxOf } from "../../base/collections.js";
 import { printable } from "../../base/text.js";
 import * as outline from "./outline.js";
 
@@ -81,5 +82,5 @@ function shortLine(text: string): string {
 }
 
 function longestTicks(text: string): number {
-  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return maxOf(text.match(/`+/g) ?? [], (run) => run.length);
 }

@@ -2,6 +2,7 @@ import type { Change, Example } from "../../analysis/plan/change.js";
 import { isLost, JOB_VERDICTS, type JobChange } from "../../analysis/plan/compare-jobs.js";
 import type { Plan, WorkloadEffect } from "../../analysis/plan/plan.js";
 import type { QueueStatistics } from "../../analysis/statistics.js";
+import { groupBy, sumOf, unique } from "../../base/collections.js";
 import { foldHosts } from "../../base/fold-hosts.js";
 import { describeOrigin } from "../../base/setting.js";
 import { formatSpan } from "../../base/source.js";
@@ -79,15 +80,11 @@ export function listsOf({ changes }: Plan, mostSubjects: number): ItemList[] {
 }
 
 function itemsOf(changes: readonly Change[], mostSubjects: number): Item[] {
-  const groups = new Map<string, Change[]>();
-  for (const change of changes) {
-    const key = `${change.kind} ${change.message}`;
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(change);
-  }
+  const groups = groupBy(changes, ({ kind, message }) => `${kind} ${message}`);
   const shown = new Set<string>();
   return [...groups.values()].map((group) => {
     const { kind, message, file, line } = group[0]!;
-    const names = [...new Set(group.map(({ subject }) => subject))];
+    const names = unique(group.map(({ subject }) => subject));
     const isOfNodes = kind.startsWith("node-");
     const listed = listSome(isOfNodes ? foldHosts(names) : names, mostSubjects);
     const count = isOfNodes && names.length > 1 ? ` (${plural(names.length, "node")})` : "";
@@ -107,7 +104,7 @@ export function outcomeLines({ before, after }: Example): string[] {
 }
 
 export function describeCounts({ counts }: WorkloadEffect): string {
-  const total = JOB_VERDICTS.reduce((sum, verdict) => sum + counts[verdict], 0);
+  const total = sumOf(JOB_VERDICTS, (verdict) => counts[verdict]);
   const parts = JOB_VERDICTS.filter((verdict) => counts[verdict] > 0).map(
     (verdict) => `${counts[verdict]} ${verdict === "same" ? "as before" : verdict}`,
   );

@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { formatAcl } from "../../../model/acl.js";
@@ -6,12 +7,20 @@ import {
   CAPACITY_PREFIX,
   type CapacityQueue,
   type CapacityScheduling,
+  formatCapacity,
+  mayAccess,
+  partitionKey,
 } from "../../../model/capacity.js";
-import { formatCapacity, mayAccess, partitionKey } from "../../../model/capacity.js";
 import { allQueues, lineage } from "../../../model/queue.js";
-import { countsAbove, fileOf, fractionsAbove, fractionsBelow, type Lever, leverOf, type Obstacle } from "./lever.js";
 import {
+  countsAbove,
+  fileOf,
+  fractionsAbove,
+  fractionsBelow,
+  type Lever,
+  leverOf,
   locateQueue,
+  type Obstacle,
   percentsAbove,
   type Predicament,
   propertyEdit,
@@ -107,7 +116,7 @@ class CapacityLevers {
           setting?.property.endsWith("maximum-applications") &&
           `${CAPACITY_PREFIX}${queue.path}.maximum-applications`;
         const keys = [own, setting?.property].filter((key) => typeof key === "string");
-        return [...new Set(keys)].map((key) =>
+        return unique(keys).map((key) =>
           leverOf(countsAbove(refusal.limit), (count) => this.edit(key, count, setting)),
         );
       }

@@ -1,8 +1,9 @@
+import { unique } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
 import { type ConfigEdit, nameInDirectory } from "../../../config/edit/apply-edits.js";
 import type { LoadedCluster } from "../../../config/load-cluster.js";
-import type { JobSpec } from "../../../model/job.js";
 import type { Cluster } from "../../../model/cluster.js";
+import type { JobSpec } from "../../../model/job.js";
 import { findQueue, type Queue } from "../../../model/queue.js";
 import type { Refusal } from "../../../model/refusal.js";
 import { Simulation } from "../../../sim/simulation.js";
@@ -63,7 +64,7 @@ export function percentsAbove(value: number): number[] {
 
 /** Whole numbers above `value`, ever further apart. */
 export function countsAbove(value: number): number[] {
-  return [...new Set([value + 1, ...FACTORS.map((factor) => Math.ceil(Math.max(value, 1) * factor))])].filter(
+  return unique([value + 1, ...FACTORS.map((factor) => Math.ceil(Math.max(value, 1) * factor))]).filter(
     (count) => count > value,
   );
 }

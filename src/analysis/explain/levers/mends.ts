@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections.js";
 import { type ConfigEdit, nameInDirectory } from "../../../config/edit/apply-edits.js";
 import type { LoadedCluster } from "../../../config/load-cluster.js";
 import { allQueues } from "../../../model/queue.js";
@@ -16,7 +17,7 @@ export function capacitySumMends(loaded: LoadedCluster): ConfigEdit[] {
   const { scheduling } = loaded.cluster;
   if (scheduling.kind !== "capacity") return [];
   return allQueues(scheduling.root).flatMap(({ children }) =>
-    [...new Set(children.flatMap(({ rules }) => [...rules.partitions.keys()]))].flatMap((partition) => {
+    unique(children.flatMap(({ rules }) => [...rules.partitions.keys()])).flatMap((partition) => {
       const portions = children.flatMap(({ rules }) => {
         const origin = rules.partitions.get(partition)?.capacity;
         return origin?.value.kind === "percent" && origin.value.percent > 0

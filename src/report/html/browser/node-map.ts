@@ -1,3 +1,4 @@
+import { sumOf } from "../../../base/collections.js";
 import { formatDuration, plural } from "../../../base/units.js";
 import { ABSENT, type NodeTile, type PageData } from "../page-data.js";
 import { ALARM, element, explainOnHover, legendEntry, onWidth, prepare } from "./dom.js";
@@ -27,7 +28,7 @@ export function showNodeMap(host: HTMLElement, { nodeGroups, nodeStepMs, endMs }
     groups,
   );
 
-  const count = nodeGroups.reduce((total, { nodes }) => total + nodes.length, 0);
+  const count = sumOf(nodeGroups, ({ nodes }) => nodes.length);
   const side = count <= 400 ? 18 : count <= 4000 ? 9 : 5;
   const painters = nodeGroups.map(({ title, nodes }) => addGroup(groups, title, nodes, side, count));
   onWidth(host, draw);
@@ -78,7 +79,7 @@ function addGroup(
       context.fillRect((index % columns) * side, Math.floor(index / columns) * side, drawn, drawn);
     });
     const present = loads.filter((load) => load !== ABSENT);
-    const mean = Math.round(present.reduce((sum, load) => sum + load, 0) / (present.length || 1));
+    const mean = Math.round(sumOf(present) / (present.length || 1));
     caption.textContent = `${plural(present.length, "node")}, ${mean}%`;
   };
 }

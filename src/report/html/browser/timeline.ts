@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections.js";
 import { plural } from "../../../base/units.js";
 import type { JobRow, PageData } from "../page-data.js";
 import { element, explainOnHover, legendEntry, onWidth } from "./dom.js";
@@ -31,7 +32,7 @@ export function showTimeline(host: HTMLElement, { jobs, texts }: PageData): void
   const canvas = element("canvas", { role: "img", ariaLabel: "Timeline of the jobs" });
   const sheet = element("div", {}, canvas);
   const scroller = element("div", { className: "scroller", tabIndex: 0, onscroll: draw }, sheet);
-  const kinds = [...new Set(jobs.flatMap(({ holds }) => holds.map(([, , kind]) => texts[kind]!)))];
+  const kinds = unique(jobs.flatMap(({ holds }) => holds.map(([, , kind]) => texts[kind]!)));
   const legend = [
     legendEntry(RUNNING, "running"),
     ...kinds.map((kind) => legendEntry(colourOf(kind), kind)),
