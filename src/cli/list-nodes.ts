@@ -1,3 +1,4 @@
+import { UsageError } from "../base/finding.js";
 import { selectNodes } from "../analysis/select-nodes.js";
 import { plural } from "../base/units.js";
 import { NO_PARTITION } from "../model/node.js";
@@ -14,6 +15,8 @@ export interface NodesOptions {
 }
 
 export async function listNodes(io: Io, text: string | undefined, options: NodesOptions): Promise<number> {
+  if (options.user !== undefined && options.queue === undefined)
+    throw new UsageError("--user needs --queue", "name the queue that the user submits to");
   const loaded = openCluster(io, options);
   const { cluster } = loaded;
   const query = { label: text, queue: options.queue, user: options.user ?? currentUser(io) };

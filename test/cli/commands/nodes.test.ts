@@ -51,6 +51,7 @@ describe("with MapR labels", () => {
   test.each([
     [["big & good"], /big & good\n +\| {5}\^/],
     [["”big”"], /curly quote/],
+    [["--user", "ann"], /--user needs --queue/],
   ])("%j is misuse", async (args, message) => {
     const result = await workspace({ fixture: "labels" }).lbs("nodes", ...args);
     expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringMatching(message) });
