@@ -1,4 +1,4 @@
-import { fatal, InputError } from "../base/finding.js";
+import { fatal, InputError, isFatal } from "../base/finding.js";
 import { didYouMean } from "../base/nearest.js";
 import { formatDuration } from "../base/units.js";
 import { baseName, withFiles } from "../config/files.js";
@@ -108,7 +108,7 @@ export class Playback {
     }
     const next = loadCluster(withFiles(this.loaded.files, { [baseName(file)]: content }), this.options.load);
     const cluster = this.withNodeChanges(next.cluster);
-    const refusal = next.findings.find((finding) => finding.fatal)?.message ?? this.refuseRefresh(cluster);
+    const refusal = next.findings.find(isFatal)?.message ?? this.refuseRefresh(cluster);
     if (refusal !== undefined)
       return this.note(event, `the refresh is refused, and the old ${file} stays in force: ${refusal}`);
     if (!next.sources.has(next.files.pathOf(baseName(file)))) this.note(event, `this cluster does not read ${file}`);

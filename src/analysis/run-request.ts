@@ -1,6 +1,6 @@
 import { sumOf } from "../base/collections.js";
 import { throwIfFatal } from "../base/finding.js";
-import { type ConfigFiles, memoryFiles } from "../config/files.js";
+import { type ConfigFiles, directoryPrefix, memoryFiles } from "../config/files.js";
 import { loadCluster, type LoadedCluster, type LoadOptions } from "../config/load-cluster.js";
 import type { Workload } from "../model/workload.js";
 import type { PlayOptions } from "./playback.js";
@@ -44,7 +44,7 @@ export function bundleOf(files: ConfigFiles, options?: LoadOptions): FileBundle 
     return bytes;
   };
   loadCluster({ ...files, read }, options);
-  return { prefix: files.pathOf("x").slice(0, -1), contents: Object.fromEntries(contents) };
+  return { prefix: directoryPrefix(files), contents: Object.fromEntries(contents) };
 }
 
 export function containerCount({ jobs }: Workload): number {

@@ -54,7 +54,11 @@ export class UsageError extends Error {
   }
 }
 
+export function isFatal(finding: Finding): boolean {
+  return finding.fatal === true;
+}
+
 export function throwIfFatal(findings: readonly Finding[], sources: ReadonlyMap<string, Source>): void {
-  const fatalFindings = findings.filter((finding) => finding.fatal);
+  const fatalFindings = findings.filter(isFatal);
   if (fatalFindings.length > 0) throw new InputError(fatalFindings, sources);
 }

@@ -3,14 +3,6 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** Java trims only spaces and control characters, so a no-break space stays and spoils the value. */
-export function javaTrim(text: string): string {
-  let [start, end] = [0, text.length];
-  while (start < end && text.charCodeAt(start) <= 0x20) start++;
-  while (end > start && text.charCodeAt(end - 1) <= 0x20) end--;
-  return text.slice(start, end);
-}
-
 /** `a, b, c and 7 more`. */
 export function listSome(items: readonly string[], most = 3): string {
   const shown = items.slice(0, most).join(", ");
@@ -39,4 +31,21 @@ export function wrap(text: string, indent = "  ", width = WIDTH): string {
     }
   }
   return [...lines, line].join("\n");
+}
+
+/** What follows the last dot of a key, a class's name or a queue's path. */
+export function lastWord(dotted: string): string {
+  return dotted.slice(dotted.lastIndexOf(".") + 1);
+}
+
+/** The entries between commas, trimmed, without the empty ones. */
+export function commaList(text: string): string[] {
+  return text
+    .split(",")
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}
+
+export function truncate(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
 }

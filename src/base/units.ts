@@ -50,3 +50,12 @@ export function roughDuration(ms: number): string {
   const unitMs = ms < 3_600_000 ? 1000 : ms < 100 * 3_600_000 ? 60_000 : 3_600_000;
   return formatDuration(Math.round(ms / unitMs) * unitMs);
 }
+
+/** Rounds off the noise of Hadoop's 32-bit floats, in which 60 may be 60.000004. */
+export function tidyFloat(value: number, digits = 6): number {
+  return Number(value.toPrecision(digits));
+}
+
+export function formatPercent(fraction: number, decimals = 0): string {
+  return `${(100 * fraction).toFixed(decimals)}%`;
+}

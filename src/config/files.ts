@@ -85,3 +85,14 @@ export class SourceSet {
     return source;
   }
 }
+
+/** What messages put before the name of a file in the directory. */
+export function directoryPrefix(files: ConfigFiles): string {
+  return files.pathOf("x").slice(0, -1);
+}
+
+/** The name in the directory of a file that a span names. */
+export function nameInDirectory(files: ConfigFiles, path: string): string {
+  const prefix = directoryPrefix(files);
+  return path.startsWith(prefix) ? path.slice(prefix.length) : path;
+}

@@ -1,4 +1,4 @@
-import type { Finding, Report } from "../base/finding.js";
+import { type Finding, isFatal, type Report } from "../base/finding.js";
 import { defaultSetting, type Setting, withValue } from "../base/setting.js";
 import { formatSpan, type Source } from "../base/source.js";
 import { parseAcl } from "../model/acl.js";
@@ -9,9 +9,9 @@ import { type ClusterFile, type Inventory, readClusterFile, readInventory } from
 import { withLabels } from "./mapr/labelling.js";
 import { readLabelling } from "./read-labelling.js";
 import { readScheduling } from "./read-scheduling.js";
-import { type ListedNode, withListedNodes } from "./traces/listed-nodes.js";
 import { readSiteFiles } from "./site-files.js";
 import { blameTemplate } from "./templates.js";
+import { type ListedNode, withListedNodes } from "./traces/listed-nodes.js";
 import { nameUnmodelledJobKeys } from "./workload/unmodelled-job-keys.js";
 import { ENVIRONMENT_RULE, type Properties, type Property } from "./xml/properties.js";
 
@@ -63,7 +63,7 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
   const file = readClusterFile(sources, report);
   const { engine, site, jobSite } = readSiteFiles({ sources, report, assume }, file?.value.engine, options.adjustSite);
   // What an unreadable file seems to leave open, it may well settle.
-  const isSiteReadable = ![...findings.values()].some(({ fatal }) => fatal);
+  const isSiteReadable = ![...findings.values()].some(isFatal);
   const context: ReadContext = { engine, sources, site, report, assume, notModelled };
   const onFile = withListedNodes(readInventory(context, file), options.listedNodes, context);
   const inventory = options.adjustInventory?.(onFile) ?? onFile;
@@ -81,7 +81,15 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
     assumptions: isSiteReadable ? [...assumptions] : [],
     unmodelled: [...unmodelled.values()],
   };
-  return { cluster, findings: [...findings.values()], sources: sources.sources, site, jobSite, propertyFiles: sources.propertyFiles, files };
+  return {
+    cluster,
+    findings: [...findings.values()],
+    sources: sources.sources,
+    site,
+    jobSite,
+    propertyFiles: sources.propertyFiles,
+    files,
+  };
 }
 
 function schedulerOverride({ scheduler }: LoadOptions, file: ClusterFile | undefined): Setting<string> | undefined {

@@ -1,4 +1,4 @@
-import type { Finding } from "../base/finding.js";
+import { type Finding, isFatal } from "../base/finding.js";
 import { formatSpan, type Source } from "../base/source.js";
 import { readChecks } from "../config/checks/read-checks.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
@@ -20,7 +20,7 @@ export async function lint(loaded: LoadedCluster, others: readonly Source[] = []
 
 /** The schedulers' code is loaded only if the files give it something to judge. */
 export async function openIdleCluster(loaded: LoadedCluster): Promise<IdleCluster | undefined> {
-  if (loaded.findings.some(({ fatal }) => fatal)) return undefined;
+  if (loaded.findings.some(isFatal)) return undefined;
   return new (await import("./queues/idle-cluster.js")).IdleCluster(loaded);
 }
 
@@ -33,12 +33,12 @@ export function lintCluster(
   const { assumptions, unmodelled, scheduling } = loaded.cluster;
   const findings: Finding[] = [...loaded.findings];
   // A broken file may be the one that would have named them.
-  if (!findings.some(({ fatal }) => fatal)) findings.push(...unusedFiles(others, loaded.cluster.engine));
+  if (!findings.some(isFatal)) findings.push(...unusedFiles(others, loaded.cluster.engine));
   // What a workload's reader finds in a site file stops that job, not the cluster.
   const workloads = others
     .filter((source) => kindOf(source) === "workload")
     .map((source) => readWorkload(source, loaded, (finding) => findings.push({ ...finding, fatal: false })));
-  const isWhole = !loaded.findings.some(({ fatal }) => fatal);
+  const isWhole = !loaded.findings.some(isFatal);
   for (const source of others.filter((other) => kindOf(other) === "checks")) {
     readChecks(source, loaded.cluster, (finding) => {
       if (isWhole || finding.rule !== "unknown-name-in-check") findings.push({ ...finding, fatal: false });

@@ -1,6 +1,7 @@
 import { append } from "../base/collections.js";
 import type { CapacityQueue } from "./capacity.js";
 import { allQueues } from "./queue.js";
+import { parentPath } from "./queue-path.js";
 
 /** Where a mapping rule's path leads: to a queue, to one that could be made, or nowhere. */
 export type Destination = { readonly path: string; readonly exists: boolean } | { readonly problem: string };
@@ -54,9 +55,4 @@ export class QueueDirectory {
       : this.byPath.get(parentPath(parentPath(path)))?.rules.autoCreation?.kind === "flexible";
     return mayCreate ? { path, exists: false } : { problem: `there is no queue ${path}, and no parent may create it` };
   }
-}
-
-/** Empty for `root`. */
-export function parentPath(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf(".")));
 }

@@ -1,5 +1,6 @@
 import type { Setting } from "../base/setting.js";
 import type { Span } from "../base/source.js";
+import { tidyFloat } from "../base/units.js";
 import type { Acl } from "./acl.js";
 import type { Queue } from "./queue.js";
 import type { Resources } from "./resources.js";
@@ -192,7 +193,7 @@ export function fractionOf(capacity: Capacity | undefined, otherwise: number): n
 
 /** As it would be written in the file. */
 export function formatCapacity(capacity: Capacity, resourceNames: readonly string[]): string {
-  const short = (amount: number): number => Number(amount.toPrecision(7));
+  const short = (amount: number): number => tidyFloat(amount, 7);
   if (capacity.kind === "percent") return `${short(capacity.percent)}`;
   if (capacity.kind === "weight") return `${short(capacity.weight)}w`;
   const suffixes = { percent: "%", weight: "w", absolute: "" };

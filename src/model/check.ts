@@ -49,10 +49,6 @@ export interface WorkloadCheck extends CheckBase {
 
 export type Check = PolicyCheck | WorkloadCheck;
 
-export function isWithin(path: string, ancestor: string): boolean {
-  return path === ancestor || path.startsWith(`${ancestor}.`);
-}
-
 export function includesUser({ users, except }: Subject, user: string, groups: readonly string[]): boolean {
   if (except?.users.includes(user) || groups.some((group) => except?.groups.includes(group))) return false;
   return users?.includes(user) ?? true;

@@ -1,4 +1,5 @@
 import { formatMemory, plural } from "../base/units.js";
+import { partitionName } from "./node.js";
 import type { Overrun, Refusal } from "./refusal.js";
 import { BASIC_RESOURCE_NAMES, MEMORY, MILLI_DISKS, VCORES } from "./resources.js";
 
@@ -51,10 +52,6 @@ export function describeRefusal(why: Refusal): string {
 
 function cause({ because }: { readonly because?: string }): string {
   return because === undefined ? "" : `: ${because}`;
-}
-
-function partitionName(partition: string): string {
-  return partition === "" ? "the default partition" : `partition "${partition}"`;
 }
 
 function place({ queue, partition }: { readonly queue: string; readonly partition?: string }): string {

@@ -101,10 +101,6 @@ export function resolveLimit({ amounts, isFraction }: ResourceLimit, total: Reso
   return isFraction ? amounts.map((fraction, index) => Math.trunc(total[index]! * fraction)) : amounts;
 }
 
-export function withRoot(name: string): string {
-  return name === "root" || name.startsWith("root.") ? name : `root.${name}`;
-}
-
 /** Why Hadoop will not make a queue with this policy under that parent, if it will not. */
 export function policyConflict(parent: FairQueue, policy: FairPolicy, isLeaf: boolean): string | undefined {
   const parentPolicy = parent.rules.policy.value;

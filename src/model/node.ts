@@ -28,3 +28,7 @@ export interface Partition {
 export function nodeCount(groups: readonly { readonly nodes: readonly unknown[] }[]): number {
   return sumOf(groups, ({ nodes }) => nodes.length);
 }
+
+export function partitionName(partition: string): string {
+  return partition === NO_PARTITION ? "the default partition" : `partition "${partition}"`;
+}

@@ -3,6 +3,7 @@ import type { Span } from "../base/source.js";
 import type { Expression } from "../labels/expression.js";
 import type { LabelPolicy } from "../labels/policy.js";
 import type { Acl } from "./acl.js";
+import { isWithin } from "./queue-path.js";
 
 /** A queue's MapR label and policy, with inheritance resolved. */
 export interface QueueLabels {
@@ -54,6 +55,6 @@ export function findQueue<Rules>(root: Queue<Rules>, name: string): Queue<Rules>
 
 /** The declared queues from the root down to a path. */
 export function lineage<Rules>(root: Queue<Rules>, path: string): Queue<Rules>[] {
-  const child = root.children.find((queue) => path === queue.path || path.startsWith(`${queue.path}.`));
+  const child = root.children.find((queue) => isWithin(path, queue.path));
   return [root, ...(child ? lineage(child, path) : [])];
 }

@@ -73,3 +73,8 @@ export function leastOfEach(a: Resources, b: Resources): number[] {
 export function mostOfEach(a: Resources, b: Resources): number[] {
   return a.map((amount, index) => Math.max(amount, b[index]!));
 }
+
+/** About how many maps of the default size fill it. */
+export function mapsIn({ memoryMb, resources }: Size): number {
+  return resources?.[MAP_SLOTS] ?? Math.ceil(memoryMb / 1024);
+}

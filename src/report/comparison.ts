@@ -1,7 +1,7 @@
 import type { Score } from "../analysis/compare.js";
 import { unique } from "../base/collections.js";
 import { listSome, printable } from "../base/text.js";
-import { formatDuration } from "../base/units.js";
+import { formatDuration, formatPercent } from "../base/units.js";
 import { describeReason } from "./simulation.js";
 import { type Style, wrap } from "./style.js";
 import { renderTable } from "./table.js";
@@ -56,5 +56,5 @@ function time(ms: number | undefined): string | undefined {
 }
 
 function percent(fraction: number | null): string | undefined {
-  return fraction === null ? undefined : `${Math.round(fraction * 100)}%`;
+  return fraction === null ? undefined : formatPercent(fraction);
 }

@@ -1,7 +1,7 @@
 import type { Summary } from "../analysis/recording/recorder.js";
 import type { Percentiles, QueueStatistics } from "../analysis/statistics.js";
 import { listSome, printable } from "../base/text.js";
-import { plural, roughDuration } from "../base/units.js";
+import { formatPercent, plural, roughDuration } from "../base/units.js";
 import type { Labelling } from "../model/labelling.js";
 import { type Style, wrap } from "./style.js";
 import { renderTable } from "./table.js";
@@ -72,7 +72,7 @@ export function utilisationTable({ utilisation }: Summary, labelling: Labelling[
     rows: shown.map(({ label, nodes, used }) => [
       label === null ? "(all)" : label || "(none)",
       String(nodes),
-      ...resources.map((name) => (used[name] === undefined ? "-" : formatPercent(used[name]))),
+      ...resources.map((name) => (used[name] === undefined ? "-" : formatPercent(used[name], 1))),
     ]),
   };
 }
@@ -87,10 +87,6 @@ export function timeLostTable({ timeLost }: Summary): SummaryTable {
       roughDuration(heldBackMs),
     ]),
   };
-}
-
-export function formatPercent(fraction: number): string {
-  return `${(100 * fraction).toFixed(1)}%`;
 }
 
 function describePreemption({ queues, preempted }: Summary): string {

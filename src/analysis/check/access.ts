@@ -1,9 +1,10 @@
 import { describeOrigin } from "../../base/setting.js";
 import { admits } from "../../model/acl.js";
-import { isWithin, type Subject } from "../../model/check.js";
+import type { Subject } from "../../model/check.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
 import { describeRefusal } from "../../model/describe-refusal.js";
 import { allQueues, findQueue, type Queue } from "../../model/queue.js";
+import { isWithin } from "../../model/queue-path.js";
 import { Simulation } from "../../sim/simulation.js";
 import { type ExampleJob, exampleJob } from "./example-job.js";
 import type { Route, Routes } from "./routes.js";

@@ -2,12 +2,13 @@ import { groupBy, sumOf } from "../../base/collections.js";
 import { describeOrigin } from "../../base/setting.js";
 import { plural } from "../../base/units.js";
 import { formatExpression, satisfies } from "../../labels/expression.js";
-import { isWithin, type Loss, type PolicyClaim } from "../../model/check.js";
+import type { Loss, PolicyClaim } from "../../model/check.js";
 import type { Cluster } from "../../model/cluster.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import { effectiveLabel } from "../../model/labelling.js";
 import { NO_PARTITION, type Node } from "../../model/node.js";
 import { allQueues, findQueue, type Queue } from "../../model/queue.js";
+import { isWithin, parentPath } from "../../model/queue-path.js";
 import { BASIC_RESOURCE_NAMES, MEMORY, type Size, toResources } from "../../model/resources.js";
 import { queueShares } from "../shares.js";
 import type { Routes } from "./routes.js";
@@ -109,7 +110,7 @@ function mayBeDiluted(routes: Routes, path: string): boolean {
   for (const { queue } of routes.of({})) {
     if (declared.has(queue.path)) continue;
     let parent = queue.path;
-    while (!declared.has(parent)) parent = parent.slice(0, parent.lastIndexOf("."));
+    while (!declared.has(parent)) parent = parentPath(parent);
     if (parent !== path && isWithin(path, parent)) return true;
   }
   return false;

@@ -1,11 +1,12 @@
 import { sumOf, unique } from "../../base/collections.js";
 import { foldHosts } from "../../base/fold-hosts.js";
 import { listSome } from "../../base/text.js";
-import { isWithin, type Subject } from "../../model/check.js";
+import type { Subject } from "../../model/check.js";
 import type { Cluster } from "../../model/cluster.js";
 import { describeRefusal } from "../../model/describe-refusal.js";
 import type { Node } from "../../model/node.js";
-import { MAP_SLOTS } from "../../model/resources.js";
+import { isWithin } from "../../model/queue-path.js";
+import { mapsIn } from "../../model/resources.js";
 import { reasonFor } from "../../sim/reason.js";
 import { exampleJob, tryJob } from "./example-job.js";
 import { type Opening, openingsTo } from "./openings.js";
@@ -98,6 +99,6 @@ function demonstrate(routes: Routes, leads: readonly Lead[], barred: readonly No
 
 /** One map, then one for each node, then about enough to fill the cluster. */
 function mapCounts({ nodes }: Cluster): number[] {
-  const room = sumOf(nodes, ({ size }) => size.resources?.[MAP_SLOTS] ?? Math.ceil(size.memoryMb / 1024));
+  const room = sumOf(nodes, ({ size }) => mapsIn(size));
   return unique([1, nodes.length, Math.max(1, Math.min(room, MOST_MAPS))]);
 }

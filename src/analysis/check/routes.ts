@@ -4,6 +4,7 @@ import { includesUser, type Subject } from "../../model/check.js";
 import { groupsOf } from "../../model/cluster.js";
 import type { JobSpec } from "../../model/job.js";
 import { allQueues, type Queue } from "../../model/queue.js";
+import { fromQueueName } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import { isRefusal, type Scheduler } from "../../scheduler/scheduler.js";
 import { Simulation } from "../../sim/simulation.js";
@@ -85,7 +86,7 @@ export class Routes {
     const distinct = new Set(subject.users ?? [stranger, ...namedUsers]);
     const others = subject.users ? [] : namesakes.filter((user) => !distinct.has(user));
     // `a.b` gets the queue `a_dot_b`, and is another user than `a_dot_b`.
-    const dotted = others.filter((user) => user.includes("_dot_")).map((user) => user.replaceAll("_dot_", "."));
+    const dotted = others.filter((user) => user.includes("_dot_")).map(fromQueueName);
     return [
       ...[...distinct].map((user) => ({ user, queues: this.everyQueue })),
       ...[...others, ...dotted].map((user) => ({ user, queues: honoursNamedQueue ? this.fewQueues : this.everyQueue })),

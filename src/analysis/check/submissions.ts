@@ -2,10 +2,10 @@ import { unique } from "../../base/collections.js";
 import { describeOrigin } from "../../base/setting.js";
 import type { Acl } from "../../model/acl.js";
 import { CAPACITY_PREFIX, type CapacityScheduling, type MappingRule } from "../../model/capacity.js";
-import { parentPath, QueueDirectory } from "../../model/capacity-directory.js";
-import { isWithin } from "../../model/check.js";
+import { QueueDirectory } from "../../model/capacity-directory.js";
 import type { Cluster } from "../../model/cluster.js";
 import { allQueues } from "../../model/queue.js";
+import { isWithin, parentPath } from "../../model/queue-path.js";
 
 // Placement and access only ever compare a job's user, queue and name with the words of the configuration. So those
 // words, and one that is none of them, stand for every possible submission.

@@ -1,5 +1,5 @@
 import { sumOf } from "../../base/collections.js";
-import { InputError } from "../../base/finding.js";
+import { InputError, isFatal } from "../../base/finding.js";
 import { withFiles } from "../../config/files.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { JobStatus } from "../../model/job.js";
@@ -111,8 +111,7 @@ export function liveSituation(
       isHopeless: jobs.map((job) => neverFinishes(copy, job, end)),
     };
   };
-  const trial = (next: LoadedCluster): Trial =>
-    next.findings.some(({ fatal }) => fatal) ? undefined : runOn(next).outcomes;
+  const trial = (next: LoadedCluster): Trial => (next.findings.some(isFatal) ? undefined : runOn(next).outcomes);
   const refresh = (next: LoadedCluster): Trial =>
     simulation.engine.scheduler.refuseRefresh?.(next.cluster) === undefined ? trial(next) : undefined;
   const { outcomes: baseline, isHopeless } = runOn(loaded);

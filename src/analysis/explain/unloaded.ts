@@ -1,3 +1,4 @@
+import { isFatal } from "../../base/finding.js";
 import { formatSpan } from "../../base/source.js";
 import { applyEdits } from "../../config/edit/apply-edits.js";
 import { type Attempt, gains } from "./find-fix.js";
@@ -7,7 +8,7 @@ import type { Unloaded } from "./situation.js";
 /** Why a refresh would not take the files that the cluster has yet to load. */
 export function refusedRefreshNotes({ loaded }: Unloaded): string[] {
   return loaded.findings
-    .filter(({ fatal }) => fatal)
+    .filter(isFatal)
     .map(
       ({ span, message }) =>
         `the cluster runs on its old files, because a refresh is refused: ${message} (${formatSpan(span)})`,

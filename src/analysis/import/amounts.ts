@@ -39,8 +39,3 @@ export function sizeFields({ memory, vcores, ...others }: Amounts): Record<strin
     resources: resources.length > 0 ? Object.fromEntries(resources) : undefined,
   };
 }
-
-/** Hadoop computes in 32-bit floats, so that 60 is served as 60.000004. */
-export function tidyFloat(value: number): number {
-  return Number(value.toPrecision(6));
-}

@@ -5,6 +5,7 @@ import { parseLabelsFile } from "../../labels/labels-file.js";
 import { labelHosts } from "../../labels/match-hosts.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
 import { DEFAULT_RACK } from "../../model/node.js";
+import { fromQueueName } from "../../model/queue-path.js";
 import { isDynamic } from "./capacity-queues.js";
 import { type Evidence, type LiveQueue, liveQueues } from "./evidence.js";
 import { labelsText } from "./inventory.js";
@@ -24,11 +25,11 @@ function aliases(prefix: string): ((name: string) => string) & { has(name: strin
 export function anonymize(evidence: Evidence): Evidence {
   // One series for users and groups, since a user's name is often a group's too.
   const people = aliases("anon");
-  const person = (name: string): string => people(name.replaceAll("_dot_", "."));
+  const person = (name: string): string => people(fromQueueName(name));
   for (const { name } of liveQueues(evidence.scheduler?.root).filter(isDynamic)) person(name);
   const queue = (path: string): string => {
     const renamed = path.split(".").map((name, index, names) => {
-      const isPersonal = /^users?$/.test(names[index - 1] ?? "") || people.has(name.replaceAll("_dot_", "."));
+      const isPersonal = /^users?$/.test(names[index - 1] ?? "") || people.has(fromQueueName(name));
       return isPersonal && !/^(?:root|default|[%*].*)$/.test(name) ? person(name) : name;
     });
     return renamed.join(".");

@@ -1,14 +1,14 @@
+import { MAX_INT } from "../../base/java.js";
 import { listSome } from "../../base/text.js";
+import { tidyFloat } from "../../base/units.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
 import { isSchedulingKey } from "./allow-list.js";
-import { tidyFloat } from "./amounts.js";
 import { type LiveQueue, liveQueues, type Settings } from "./evidence.js";
 import { type AddNote, TWIN_FILES } from "./notes.js";
 import type { Amounts, PartitionCapacity } from "./reply-schemas.js";
 import { INTRA_QUEUE_KEY, MONITOR_KEY } from "./site.js";
 
 const FILE = TWIN_FILES.capacity;
-const UNLIMITED = 2 ** 31 - 1;
 const DEFAULT_MAX_APPLICATIONS = 10_000;
 const DEFAULT_AM_SHARE = 0.1;
 const ACL_KEYS: Readonly<Record<string, string>> = {
@@ -120,7 +120,7 @@ function putCapacities(queue: LiveQueue, parent: LiveQueue | undefined, put: Put
 function putCommon(queue: LiveQueue, parent: LiveQueue | undefined, put: Put): void {
   put("state", queue.state && (queue.state === "RUNNING" ? undefined : "STOPPED"));
   put("priority", queue.queuePriority, 0);
-  put("max-parallel-apps", queue.maxParallelApps, UNLIMITED);
+  put("max-parallel-apps", queue.maxParallelApps, MAX_INT);
   if (parent?.maximumAllocation) {
     put("maximum-allocation-mb", positive(queue.maximumAllocation?.memory), parent.maximumAllocation.memory);
     put("maximum-allocation-vcores", positive(queue.maximumAllocation?.vcores), parent.maximumAllocation.vcores);

@@ -1,5 +1,5 @@
 import { maxOf } from "../../base/collections.js";
-import type { Finding } from "../../base/finding.js";
+import { type Finding, isFatal } from "../../base/finding.js";
 import { Source } from "../../base/source.js";
 import { listSome } from "../../base/text.js";
 import { memoryFiles } from "../../config/files.js";
@@ -43,7 +43,7 @@ export function checkTwin(
   const findings: Finding[] = [...loaded.findings];
   const text = files[TWIN_FILES.workload] ?? "jobs: []";
   const workload = readWorkload(new Source(TWIN_FILES.workload, text), loaded, (finding) => findings.push(finding));
-  const faults = findings.filter(({ fatal }) => fatal);
+  const faults = findings.filter(isFatal);
   for (const { span, message } of faults.slice(0, 5)) {
     note("differs", span.file as TwinFile, `the twin does not load: ${message}`);
   }

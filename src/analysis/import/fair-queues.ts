@@ -1,4 +1,5 @@
 import { sumOf } from "../../base/collections.js";
+import { MAX_INT } from "../../base/java.js";
 import { listSome } from "../../base/text.js";
 import { escapeXml, xmlDocument } from "../../config/xml/write-properties.js";
 import type { Element, LiveQueue } from "./evidence.js";
@@ -6,7 +7,6 @@ import { type AddNote, TWIN_FILES } from "./notes.js";
 import type { Amounts } from "./reply-schemas.js";
 
 const FILE = TWIN_FILES.fair;
-const UNLIMITED = 2 ** 31 - 1;
 const DEFAULT_AM_SHARE = 0.5;
 const NO_AM_LIMIT = -1;
 
@@ -26,7 +26,7 @@ export function rebuildAllocations(root: LiveQueue, waiting: ReadonlySet<string>
       maxContainerAllocation:
         isBelow(queue.maxContainerAllocation, parent?.maxContainerAllocation) &&
         resourceText(queue.maxContainerAllocation!),
-      maxRunningApps: (queue.maxApps ?? UNLIMITED) < UNLIMITED && queue.maxApps,
+      maxRunningApps: (queue.maxApps ?? MAX_INT) < MAX_INT && queue.maxApps,
       maxAMShare: amShare !== DEFAULT_AM_SHARE && amShare,
       schedulingPolicy: policy !== undefined && policy !== "fair" && policy,
       allowPreemptionFrom: queue.preemptable === false && parent?.preemptable !== false && "false",

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { UsageError } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Source } from "../../base/source.js";
-import { compareText } from "../../base/text.js";
+import { compareText, lastWord } from "../../base/text.js";
 import type { YarnScheduler } from "../../config/yarn/choose-scheduler.js";
 import { isSchedulingKey } from "./allow-list.js";
 import { type Evidence, LIVE_STATES, type LiveQueue, type SeenNode, type Settings } from "./evidence.js";
@@ -134,7 +134,7 @@ function readScheduler(info: { type: string[]; rootQueue?: unknown }, file: stri
       throw new UsageError(`${file} has more than ${LIMITS.queueDepth} levels of queues`);
     }
     const { queueName, queues, childQueues, ...fields } = check(REPLY_SCHEMAS.queue, value, file);
-    const name = above.length === 0 ? "root" : queueName.slice(queueName.lastIndexOf(".") + 1);
+    const name = above.length === 0 ? "root" : lastWord(queueName);
     const children = [...queues, ...childQueues].map((child) => readQueue(child, [...above, name]));
     children.sort((a, b) => compareText(a.name, b.name));
     return { ...fields, name, path: [...above, name].join("."), children };

@@ -1,9 +1,11 @@
 import { unique } from "../../base/collections.js";
+import { MAX_INT } from "../../base/java.js";
 import type { Setting } from "../../base/setting.js";
 import type { ResourceLimit } from "../../model/fair.js";
 import type { JobSpec } from "../../model/job.js";
 import type { Node } from "../../model/node.js";
 import type { QueueLabels } from "../../model/queue.js";
+import { asQueueName, isWithin } from "../../model/queue-path.js";
 import type { Resources } from "../../model/resources.js";
 
 /** Properties to write. One that is `undefined` is left out. */
@@ -75,17 +77,17 @@ export function allDrafts(queue: QueueDraft): QueueDraft[] {
 /** The queue of that path, or the template that would make it. */
 export function draftAt(queue: QueueDraft, path: string): QueueDraft | undefined {
   if (queue.path === path) return queue;
-  const child = queue.children.find((each) => path === each.path || path.startsWith(`${each.path}.`));
+  const child = queue.children.find((each) => isWithin(path, each.path));
   return child ? draftAt(child, path) : queue.template;
 }
 
 /** Dots part a path and commas a list, so neither may stand in a name. */
 export function queueName(name: string): string {
-  return name.replaceAll(".", "_dot_").replaceAll(",", "_");
+  return asQueueName(name).replaceAll(",", "_");
 }
 
 export function finite(value: number): number | undefined {
-  return value < 2 ** 31 - 1 ? value : undefined;
+  return value < MAX_INT ? value : undefined;
 }
 
 export function placeIn(path: string, create: boolean, group?: string): JsonRule {

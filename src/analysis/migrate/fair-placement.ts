@@ -1,5 +1,6 @@
 import { dynamicQueue, type FairQueue, type FairScheduling, type PlacementRule } from "../../model/fair.js";
 import { allQueues, lineage } from "../../model/queue.js";
+import { fromQueueName } from "../../model/queue-path.js";
 import { type JsonRule, placeAsSpecified, placeIn } from "./draft.js";
 import type { Notes } from "./notes.js";
 
@@ -93,5 +94,5 @@ function convertRule(rule: PlacementRule, root: FairQueue, rootCreates: boolean,
   const message = "it becomes a rule for each declared parent, which takes every member of the group of that name";
   notes.add("approximate", parent.name, message);
   const parents = root.children.filter(({ isLeaf }) => !isLeaf);
-  return parents.flatMap((queue) => below(queue.path, queue.name.replaceAll("_dot_", ".")));
+  return parents.flatMap((queue) => below(queue.path, fromQueueName(queue.name)));
 }

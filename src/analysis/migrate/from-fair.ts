@@ -1,15 +1,26 @@
+import { MAX_INT } from "../../base/java.js";
 import { type Setting, withValue } from "../../base/setting.js";
+import { tidyFloat } from "../../base/units.js";
+import { satisfies } from "../../labels/expression.js";
 import { formatAcl } from "../../model/acl.js";
 import type { Cluster } from "../../model/cluster.js";
 import { dynamicQueue, type FairQueue, type FairScheduling, type ResourceLimit } from "../../model/fair.js";
-import { MEMORY, MILLI_DISKS, VCORES } from "../../model/resources.js";
-import { satisfies } from "../../labels/expression.js";
 import { effectiveLabel } from "../../model/labelling.js";
-import { DOMINANT_CALCULATOR, type Draft, finite, type Keys, mappingKeys, MOST_APPLICATIONS } from "./draft.js";
-import { NO_USER_LIMIT, type QueueDraft, queueName } from "./draft.js";
+import { MEMORY, MILLI_DISKS, VCORES } from "../../model/resources.js";
+import { totalOf } from "./capacities.js";
+import {
+  DOMINANT_CALCULATOR,
+  type Draft,
+  finite,
+  type Keys,
+  mappingKeys,
+  MOST_APPLICATIONS,
+  NO_USER_LIMIT,
+  type QueueDraft,
+  queueName,
+} from "./draft.js";
 import { convertPlacement, type Placement } from "./fair-placement.js";
 import { convertPreemption, heartbeatKeys, localityKeys, roundingKeys } from "./fair-site.js";
-import { totalOf } from "./capacities.js";
 import type { Notes } from "./notes.js";
 
 const OBSOLETE = /^yarn\.scheduler\.(?:fair\.|increment-|reservation-threshold)|\.increment-allocation$/;
@@ -101,7 +112,7 @@ class QueueConverter {
     const { maxResources, minResources } = queue.rules;
     const { amounts, isFraction } = maxResources.value;
     const counts = (at: number): boolean => cluster.resourceNames[at] !== MILLI_DISKS;
-    if (amounts.every((amount, at) => !counts(at) || amount >= (isFraction ? 1 : 2 ** 31 - 1))) return undefined;
+    if (amounts.every((amount, at) => !counts(at) || amount >= (isFraction ? 1 : MAX_INT))) return undefined;
     // The Fair Scheduler raises a maximum to the minimum.
     const raised = (most: readonly number[]): Setting<ResourceLimit> =>
       withValue(maxResources, {
@@ -160,7 +171,7 @@ class QueueConverter {
     return {
       "ordering-policy": isFifo ? "fifo" : "fair",
       "ordering-policy.fair.enable-size-based-weight": (!isFifo && this.fair.sizeBasedWeight.value) || undefined,
-      "maximum-am-resource-percent": isUnlimited ? 1 : Number(maxAMShare.value.toPrecision(6)),
+      "maximum-am-resource-percent": isUnlimited ? 1 : tidyFloat(maxAMShare.value),
       "user-limit-factor": NO_USER_LIMIT,
     };
   }

@@ -1,7 +1,7 @@
 import { decode } from "../../base/decode.js";
-import { nameInDirectory } from "../../config/edit/apply-edits.js";
-import { rewriteProperties } from "../../config/edit/rewrite-properties.js";
 import { CAPACITY_FILE } from "../../config/capacity/read-capacity.js";
+import { rewriteProperties } from "../../config/edit/rewrite-properties.js";
+import { nameInDirectory } from "../../config/files.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import { type PropertyToWrite, writeProperties } from "../../config/xml/write-properties.js";

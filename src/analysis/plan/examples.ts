@@ -1,8 +1,8 @@
 import { sumOf } from "../../base/collections.js";
 import { formatDuration, plural } from "../../base/units.js";
-import { isWithin } from "../../model/check.js";
 import { describeRefusal } from "../../model/describe-refusal.js";
 import type { Queue } from "../../model/queue.js";
+import { isWithin } from "../../model/queue-path.js";
 import { isRefusal } from "../../scheduler/scheduler.js";
 import { reasonFor } from "../../sim/reason.js";
 import { Simulation } from "../../sim/simulation.js";

@@ -1,11 +1,11 @@
 import type { FairScheduling } from "../../model/fair.js";
+import { partitionName } from "../../model/node.js";
 import { allQueues, lineage } from "../../model/queue.js";
-import { leastOfEach, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
+import { leastOfEach, mapsIn, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
 import { roundAmount } from "../../scheduler/allocation.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { Effect, Sketch } from "./change.js";
-import { partitionName } from "./node-changes.js";
-import { asLimit, countChange, mapsIn, paired, type Side, trend } from "./side.js";
+import { asLimit, countChange, paired, type Side, trend } from "./side.js";
 
 const DEFAULT_MASTER: Size = { memoryMb: 1536, vcores: 1 };
 const NOTHING: Size = { memoryMb: 0, vcores: 0 };

@@ -1,6 +1,7 @@
-import type { Node } from "../../model/node.js";
+import { type Node, partitionName } from "../../model/node.js";
+import { mapsIn } from "../../model/resources.js";
 import type { Effect, Sketch } from "./change.js";
-import { mapsIn, paired, type Side, trend } from "./side.js";
+import { paired, type Side, trend } from "./side.js";
 
 /** One for each host and each way in which it changes. */
 export function* nodeChanges(old: Side, next: Side): Generator<Effect> {
@@ -66,10 +67,6 @@ export function* partitionChanges(old: Side, next: Side): Generator<Effect> {
     const message = `${partitionName(partition)} ${fate}`;
     yield { kind: "partition", subject: "root", partition, harmful: false, before, after, message };
   }
-}
-
-export function partitionName(partition: string): string {
-  return partition === "" ? "the default partition" : `partition "${partition}"`;
 }
 
 function labelled({ partition, labels }: Node): string {

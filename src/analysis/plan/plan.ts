@@ -1,3 +1,4 @@
+import { isFatal } from "../../base/finding.js";
 import { listSome } from "../../base/text.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { type QueueStatistics, queueStatistics } from "../statistics.js";
@@ -40,7 +41,7 @@ export interface WorkloadEffect {
 /** What it would do to change from one set of files, which must load, to another. */
 export function planChange(old: LoadedCluster, next: LoadedCluster, workloadUsers: readonly string[] = []): Plan {
   const refusal = refuseQueueRefresh(old, next);
-  const loads = !next.findings.some(({ fatal }) => fatal);
+  const loads = !next.findings.some(isFatal);
   const notes: string[] = [];
   const changes = loads ? changesBetween(new Side(old), new Side(next), workloadUsers, notes) : [];
   const steps = loads ? rolloutSteps(old, next, changes) : [];

@@ -5,10 +5,11 @@ import { formatExpression } from "../../labels/expression.js";
 import type { CapacityQueue } from "../../model/capacity.js";
 import type { Node } from "../../model/node.js";
 import type { Queue } from "../../model/queue.js";
+import { mapsIn } from "../../model/resources.js";
 import { isRefusal } from "../../scheduler/scheduler.js";
 import { openingsTo } from "../check/openings.js";
 import type { Effect } from "./change.js";
-import { kindOfNode, mapsIn, paired, type Side } from "./side.js";
+import { kindOfNode, paired, type Side } from "./side.js";
 
 /** Queues that come, go, stop, or change between leaf and parent. */
 export function* queueChanges(old: Side, next: Side): Generator<Effect> {

@@ -1,4 +1,4 @@
-import type { Finding } from "../../base/finding.js";
+import { type Finding, isFatal } from "../../base/finding.js";
 import type { ConfigFiles } from "../../config/files.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import { changedSiteKeys, refreshedSite } from "../../config/refreshed-keys.js";
@@ -25,7 +25,7 @@ export function refuseQueueRefresh(running: LoadedCluster, next: LoadedCluster):
 }
 
 function refuseFaults({ findings }: LoadedCluster): RefusedRefresh | undefined {
-  const faults = findings.filter(({ fatal }) => fatal);
+  const faults = findings.filter(isFatal);
   return faults[0] && { message: faults[0].message, faults };
 }
 

@@ -1,6 +1,7 @@
 import { unique } from "../../base/collections.js";
 import { foldHosts } from "../../base/fold-hosts.js";
 import { listSome } from "../../base/text.js";
+import { nameInDirectory } from "../../config/files.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { changedSiteKeys, isRefreshedKey } from "../../config/refreshed-keys.js";
 import type { Change, ChangeKind } from "./change.js";
@@ -113,11 +114,11 @@ function effectiveSiteKeys(
 function changedQueueFiles(old: LoadedCluster, next: LoadedCluster): string[] {
   const textsOf = ({ sources, files, site, jobSite }: LoadedCluster): Map<string, string> => {
     const siteFiles = new Set([...site.all, ...jobSite.all].map(({ nameSpan }) => nameSpan.file));
-    const prefix = files.pathOf("x").slice(0, -1);
+
     const own = [...sources].filter(
       ([file, { text }]) => !siteFiles.has(file) && !file.endsWith("-site.xml") && /^\s*</.test(text),
     );
-    return new Map(own.map(([file, { text }]) => [file.startsWith(prefix) ? file.slice(prefix.length) : file, text]));
+    return new Map(own.map(([file, { text }]) => [nameInDirectory(files, file), text]));
   };
   const [was, is] = [textsOf(old), textsOf(next)];
   return unique([...was.keys(), ...is.keys()]).filter((name) => was.get(name) !== is.get(name));

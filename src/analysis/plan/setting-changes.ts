@@ -1,4 +1,5 @@
-import { isWithin } from "../../model/check.js";
+import { truncate } from "../../base/text.js";
+import { isWithin, parentPath } from "../../model/queue-path.js";
 import type { ChangeKind, Effect } from "./change.js";
 import { type Entry, GROUPS, LABELS_FILE, resolvedSettings, writtenSettings } from "./settings.js";
 import { paired, type Side } from "./side.js";
@@ -90,18 +91,17 @@ function tellerOf(effects: readonly Effect[]): (kinds: readonly ChangeKind[], ow
   for (const { kind, subject } of effects) {
     seen.add(`${kind} root`);
     if (!kind.startsWith("queue-")) continue;
-    for (let path = subject; path.includes("."); path = path.slice(0, path.lastIndexOf(".")))
-      seen.add(`${kind} ${path}`);
+    for (let path = subject; path.includes("."); path = parentPath(path)) seen.add(`${kind} ${path}`);
   }
   return (kinds, owner) => kinds.some((kind) => seen.has(`${kind} ${owner}`));
 }
 
 function commonAncestor(a: string, b: string): string {
-  return isWithin(b, a) ? a : commonAncestor(a.slice(0, a.lastIndexOf(".")), b);
+  return isWithin(b, a) ? a : commonAncestor(parentPath(a), b);
 }
 
 function quoted(text: string | undefined): string {
   if (text === undefined) return "unset";
   const line = text.replace(/\s+/g, " ");
-  return line === "" ? "blank" : line.length > LONGEST_VALUE ? `${line.slice(0, LONGEST_VALUE)}…` : line;
+  return line === "" ? "blank" : truncate(line, LONGEST_VALUE);
 }

@@ -1,5 +1,6 @@
 import type { Origin } from "../../base/setting.js";
 import { formatSpan, type Span } from "../../base/source.js";
+import { tidyFloat } from "../../base/units.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import { parseXml, type XmlElement } from "../../config/xml/parse-xml.js";
@@ -115,5 +116,5 @@ function normalised(text: string): string {
 
 /** A Java `float` as it would be written. */
 function shortened(json: string): string {
-  return /^-?\d+\.\d+$/.test(json) ? String(Number(Number(json).toPrecision(6))) : json.replaceAll('"', "");
+  return /^-?\d+\.\d+$/.test(json) ? String(tidyFloat(Number(json))) : json.replaceAll('"', "");
 }

@@ -1,10 +1,11 @@
 import { sumOf } from "../../base/collections.js";
+import { MAX_INT } from "../../base/java.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { Cluster } from "../../model/cluster.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import { NO_PARTITION, type Node } from "../../model/node.js";
 import { allQueues, type Queue } from "../../model/queue.js";
-import { MAP_SLOTS, type Size, toResources } from "../../model/resources.js";
+import { mapsIn, type Size, toResources } from "../../model/resources.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { Conf } from "../check/example-job.js";
 import { Routes } from "../check/routes.js";
@@ -64,11 +65,6 @@ export function kindOfNode({ partition, labels }: Node): string {
   return partition || labels.toSorted().join(", ");
 }
 
-/** About how many maps of the default size fill it. */
-export function mapsIn({ memoryMb, resources }: Size): number {
-  return resources?.[MAP_SLOTS] ?? Math.ceil(memoryMb / 1024);
-}
-
 /** Which way a size goes: down if any resource does, else up if any does. */
 export function trend(before: Size, after: Size): "falls" | "rises" | undefined {
   const others = Object.keys({ ...before.resources, ...after.resources });
@@ -104,5 +100,5 @@ export function countChange(
 
 /** Hadoop writes "no limit" as the largest Java `int`. */
 export function asLimit(count: number): number {
-  return count >= 2 ** 31 - 1 ? Infinity : count;
+  return count >= MAX_INT ? Infinity : count;
 }

@@ -1,11 +1,11 @@
 import { unique } from "../../base/collections.js";
-import { UsageError } from "../../base/finding.js";
+import { isFatal, UsageError } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import { formatSpan } from "../../base/source.js";
 import { plural } from "../../base/units.js";
 import { isUnknown, nodesNamed, nodesWithLabel } from "../../config/checks/select-nodes.js";
-import { applyEdits, type ConfigEdit, nameInDirectory } from "../../config/edit/apply-edits.js";
-import { withFiles } from "../../config/files.js";
+import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
+import { nameInDirectory, withFiles } from "../../config/files.js";
 import { parseHostRange } from "../../config/inventory/host-range.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { Cluster } from "../../model/cluster.js";
@@ -54,7 +54,7 @@ export function nodeKnob(loaded: LoadedCluster, name: string, written: readonly 
   };
   const most = counts.at(-1)!;
   const largest = loadCluster(withFiles(loaded.files, applyEdits(loaded.files, [edit(String(most))]).contents));
-  const fault = largest.findings.find(({ fatal }) => fatal);
+  const fault = largest.findings.find(isFatal);
   if (fault) throw refuse(`with ${most} nodes, ${fault.message}`, fault.help);
   const grown = isByLabel ? select(largest.cluster, name).nodes.length : most;
   if (grown !== most)

@@ -1,5 +1,5 @@
 import { sumOf } from "../../base/collections.js";
-import { UsageError } from "../../base/finding.js";
+import { isFatal, UsageError } from "../../base/finding.js";
 import { applyEdits, type ConfigEdit, type EditedFiles } from "../../config/edit/apply-edits.js";
 import { withFiles } from "../../config/files.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
@@ -78,7 +78,7 @@ export class SearchSpace {
   load(edits: readonly ConfigEdit[]): LoadedCluster | undefined {
     const { files } = this.loaded;
     const loaded = loadCluster(withFiles(files, applyEdits(files, edits).contents));
-    return loaded.findings.some(({ fatal }) => fatal) ? undefined : loaded;
+    return loaded.findings.some(isFatal) ? undefined : loaded;
   }
 
   private balanceOf(key: string): Balance {

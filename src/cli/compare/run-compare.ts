@@ -3,7 +3,7 @@ import { score } from "../../analysis/compare.js";
 import type { PlayOptions } from "../../analysis/playback.js";
 import { bundleOf, containerCount } from "../../analysis/run-request.js";
 import { unique } from "../../base/collections.js";
-import { UsageError } from "../../base/finding.js";
+import { isFatal, UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatSpan } from "../../base/source.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
@@ -107,7 +107,7 @@ function builtIns(io: Io, base: LoadedCluster, asked: readonly string[] | undefi
   return (asked ?? known)
     .map((name) => contender(base, name))
     .filter(({ name, loaded }) => {
-      const fault = asked ? undefined : loaded.findings.find((finding) => finding.fatal);
+      const fault = asked ? undefined : loaded.findings.find(isFatal);
       if (fault) warn(io, `${name} is left out, as it would not start: ${formatSpan(fault.span)}: ${fault.message}`);
       return !fault;
     });

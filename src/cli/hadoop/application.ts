@@ -1,4 +1,4 @@
-import { parseJavaInteger } from "../../config/xml/properties.js";
+import { parseJavaInteger } from "../../base/java.js";
 import type { SimJob } from "../../sim/job.js";
 import { applicationId, jobWithId, timestamp } from "../state/job-ids.js";
 import { mayModify } from "./access.js";

@@ -61,15 +61,6 @@ export function diagnostics({ simulation }: VirtualCluster, job: SimJob): string
   return refusal ? describeReason(toReason(refusal)) : job.killedBecause;
 }
 
-/** A Java `float`, as `toString` writes it. */
-export function javaFloat(value: number): string {
-  const float = Math.fround(value);
-  let digits = 1;
-  while (digits < 9 && Math.fround(Number(float.toPrecision(digits))) !== float) digits++;
-  const shortest = Number(float.toPrecision(digits));
-  return Number.isInteger(shortest) ? shortest.toFixed(1) : String(shortest);
-}
-
 export function jobList(cluster: VirtualCluster, jobs: readonly SimJob[]): string[] {
   const rows = jobs.map((job) => {
     const priority = priorityOf(cluster, job);

@@ -1,11 +1,11 @@
 import { sumOf } from "../../base/collections.js";
 import type { Report } from "../../base/finding.js";
+import { parseJavaInteger } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatDuration, formatMemory, parseDurationMs, parseMemoryMb, plural } from "../../base/units.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { JobConf } from "../../config/workload/job-conf.js";
 import { jobConfOf, type JobRequest, resolveJob } from "../../config/workload/resolve-job.js";
-import { parseJavaInteger } from "../../config/xml/properties.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { JobSpec } from "../../model/job.js";
 import { fitsIn, MAP_SLOTS, MEMORY } from "../../model/resources.js";

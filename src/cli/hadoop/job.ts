@@ -1,10 +1,11 @@
+import { javaFloat } from "../../base/java.js";
 import { parsePriority, PRIORITY_HELP } from "../../config/workload/resolve-job.js";
 import { PRIORITIES } from "../../model/job.js";
 import type { SimJob } from "../../sim/job.js";
 import { hint } from "../io.js";
 import { jobId, jobWithId } from "../state/job-ids.js";
 import { mayModify } from "./access.js";
-import { completion, diagnostics, javaFloat, jobList, jobState, taskCount, UNKNOWN } from "./job-report.js";
+import { completion, diagnostics, jobList, jobState, taskCount, UNKNOWN } from "./job-report.js";
 import { changePriority } from "./priority.js";
 import { refreshLabels, showLabels } from "./refresh.js";
 import { type Call, fail, FAILED, say, type Tool, type Verb } from "./words.js";

@@ -1,5 +1,5 @@
 import { unique } from "../../base/collections.js";
-import { listSome } from "../../base/text.js";
+import { commaList, listSome } from "../../base/text.js";
 import type { Cluster } from "../../model/cluster.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { allQueues } from "../../model/queue.js";
@@ -36,13 +36,6 @@ function applying(change: Change): Verb["run"] {
     const refusal = typeof changes === "string" ? changes : tellingOfJobs(call, () => cluster.changeLabels(changes));
     return refusal === undefined ? 0 : fail(io, `${word}: ${refusal}`);
   };
-}
-
-function commaList(text: string): string[] {
-  return text
-    .split(",")
-    .map((item) => item.trim())
-    .filter(Boolean);
 }
 
 function add(text: string, former: LabelChanges, { cluster }: Call): LabelChanges | string {

@@ -2,6 +2,7 @@ import { formatExpression } from "../../labels/expression.js";
 import type { CapacityQueue } from "../../model/capacity.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { allQueues, type Queue } from "../../model/queue.js";
+import { parentPath } from "../../model/queue-path.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { VirtualCluster } from "../state/virtual-cluster.js";
 
@@ -30,7 +31,7 @@ export function queueReports({ model, simulation }: VirtualCluster): QueueReport
   const reports = new Map<string, QueueReport & { children: QueueReport[] }>();
   for (const [path, queue] of queues) {
     const share = shares.get(path);
-    const parent = reports.get(model.engine === "mrv1" ? "root" : path.slice(0, Math.max(0, path.lastIndexOf("."))));
+    const parent = reports.get(model.engine === "mrv1" ? "root" : parentPath(path));
     const ofParent = (size: "guaranteed" | "maximum"): number =>
       parent ? ratio(share?.[size].memoryMb, parent.share?.[size].memoryMb) : 1;
     let capacities = { capacity: 1, maximumCapacity: 1 };

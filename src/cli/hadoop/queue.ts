@@ -1,9 +1,10 @@
+import { javaFloat } from "../../base/java.js";
 import { admits } from "../../model/acl.js";
 import { groupsOf } from "../../model/cluster.js";
 import type { Queue } from "../../model/queue.js";
 import type { VirtualCluster } from "../state/virtual-cluster.js";
 import { queueAdmits } from "./access.js";
-import { javaFloat, jobList, queueName, UNKNOWN } from "./job-report.js";
+import { jobList, queueName, UNKNOWN } from "./job-report.js";
 import { labelFields, type QueueReport, queueReports, reportNamed } from "./queue-report.js";
 import { type Call, say, type Tool } from "./words.js";
 

@@ -1,3 +1,4 @@
+import { MAX_INT } from "../../base/java.js";
 import type { CapacityQueue, CapacityScheduling } from "../../model/capacity.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { FairQueue } from "../../model/fair.js";
@@ -6,8 +7,6 @@ import { type Size, toSize } from "../../model/resources.js";
 import { UNKNOWN } from "./job-report.js";
 import { labelFields, type QueueReport, queueReports, reportNamed } from "./queue-report.js";
 import { type Call, FAILED, say, type Tool } from "./words.js";
-
-const JAVA_INT_MAX = 2 ** 31 - 1;
 
 type Fields = Record<string, string | number>;
 
@@ -60,7 +59,7 @@ function commonFields({ scheduling }: Cluster, report: QueueReport): Fields {
     const { partitions, maxParallelApplications } = (queue as CapacityQueue).rules;
     const capacity = partitions.get(NO_PARTITION)!.capacity.value;
     weight = capacity.kind === "weight" ? capacity.weight : -1;
-    parallel = Math.min(maxParallelApplications.value, JAVA_INT_MAX);
+    parallel = Math.min(maxParallelApplications.value, MAX_INT);
   }
   return {
     State: queue.state.value,

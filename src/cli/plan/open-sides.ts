@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { declaresNodes, withNodesOf } from "../../analysis/plan/borrow-nodes.js";
-import { throwIfFatal } from "../../base/finding.js";
+import { isFatal, throwIfFatal } from "../../base/finding.js";
 import { baseName, type ConfigFiles } from "../../config/files.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import { attempt, configDirectory, directoryFiles } from "../disk.js";
@@ -27,7 +27,7 @@ export function openSides(io: Io, oldName: string, newName: string, config: stri
   const isOldDeclared = declaresNodes(old);
   if (isOldDeclared === declaresNodes(next)) return { old, next, assumptions: [] };
   if (isOldDeclared) next = loadCluster(withNodesOf(next.files, old.files));
-  else if (!next.findings.some(({ fatal }) => fatal)) old = loadCluster(withNodesOf(old.files, next.files));
+  else if (!next.findings.some(isFatal)) old = loadCluster(withNodesOf(old.files, next.files));
   else return { old, next, assumptions: [] };
   throwIfFatal(old.findings, old.sources);
   const [lender, borrower] = isOldDeclared ? [oldName, newName] : [newName, oldName];

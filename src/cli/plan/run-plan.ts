@@ -4,6 +4,7 @@ import type { TimedRun } from "../../analysis/plan/timed-run.js";
 import { SAMPLING } from "../../analysis/recording/recorder.js";
 import { bundleOf, containerCount } from "../../analysis/run-request.js";
 import { unique } from "../../base/collections.js";
+import { isFatal } from "../../base/finding.js";
 import { formatSpan } from "../../base/source.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { caveatFields, caveatsOf } from "../../report/caveats.js";
@@ -35,7 +36,7 @@ export async function runPlan(
   if (options.html !== undefined) checkPagePath(io, options.html);
   const sides = openSides(io, oldName, newName, options.config);
   const { old, next } = sides;
-  const isPlayed = workloadPath !== undefined && !next.findings.some(({ fatal }) => fatal);
+  const isPlayed = workloadPath !== undefined && !next.findings.some(isFatal);
   const opened = isPlayed ? await openForBoth(io, workloadPath, sides, options) : undefined;
   const plan = planChange(
     old,

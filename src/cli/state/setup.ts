@@ -1,4 +1,4 @@
-import type { Finding } from "../../base/finding.js";
+import { type Finding, isFatal } from "../../base/finding.js";
 import { baseName, type ConfigFiles, SourceSet } from "../../config/files.js";
 import type { Inventory } from "../../config/inventory/read-inventory.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
@@ -57,7 +57,7 @@ export function loadSetup(setup: Setup, current: ConfigFiles, isReread: (name: s
     const { cluster } = loaded;
     const adjustSite = (read: readonly Property[]): Property[] => refreshedSite(cluster, read, refreshed.properties);
     loaded = loadCluster(recorded, { adjustInventory, adjustSite });
-    loaded = { ...loaded, findings: [...refreshed.findings.filter(({ fatal }) => fatal), ...loaded.findings] };
+    loaded = { ...loaded, findings: [...refreshed.findings.filter(isFatal), ...loaded.findings] };
   }
   return {
     setup: { ...setup, files: { ...files, directory: directory.found(), fileSystem: fileSystem.found() } },

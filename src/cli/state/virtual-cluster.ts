@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Finding, throwIfFatal } from "../../base/finding.js";
+import { type Finding, isFatal, throwIfFatal } from "../../base/finding.js";
 import { formatDuration } from "../../base/units.js";
 import type { ConfigFiles } from "../../config/files.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
@@ -11,8 +11,16 @@ import { restoreSimulation, saveSimulation } from "../../sim/snapshot.js";
 import { hint, type Io, styleOf, warn } from "../io.js";
 import { clusterPath, FileSystem } from "./file-system.js";
 import type { LabelChanges, SavedCluster } from "./format.js";
-import { BLANK_SETUP, changedFiles, type Load, loadSetup, type Part, partOf, type Setup } from "./setup.js";
-import { withRefreshedSite } from "./setup.js";
+import {
+  BLANK_SETUP,
+  changedFiles,
+  type Load,
+  loadSetup,
+  type Part,
+  partOf,
+  type Setup,
+  withRefreshedSite,
+} from "./setup.js";
 
 /** How often the Fair Scheduler looks at its allocation file. */
 export const ALLOCATIONS_POLL_MS = 10_000;
@@ -162,7 +170,7 @@ export class VirtualCluster {
   }
 
   private refuse(next: LoadedCluster): string | undefined {
-    const fatalFindings = next.findings.filter(({ fatal }) => fatal);
+    const fatalFindings = next.findings.filter(isFatal);
     for (const finding of fatalFindings) this.show(finding, next);
     if (fatalFindings[0]) return fatalFindings[0].message;
     const kindOf = ({ engine, scheduling, labelling }: Cluster): string =>

@@ -1,3 +1,4 @@
+import { parseJavaDouble } from "../../base/java.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
 import {
   absoluteAmounts,
@@ -8,7 +9,6 @@ import {
   type Portion,
 } from "../../model/capacity.js";
 import { MEMORY, noResources, type Resources } from "../../model/resources.js";
-import { parseJavaDouble } from "../xml/properties.js";
 import { type CapacityFile, ownOr, type QueueKeys } from "./keys.js";
 
 const ABSOLUTE = /^\[[\w.,\-= /]+\]\n?$/;

@@ -1,6 +1,7 @@
 import { fatal, type Report } from "../../base/finding.js";
 import { defaultSetting, type Origin, type Setting } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
+import { lastWord } from "../../base/text.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
 import type { Properties } from "../xml/properties.js";
 
@@ -77,10 +78,6 @@ export class QueueKeys {
   private mayBeSet(suffix: string): boolean {
     return this.file.lastWords.has(lastWord(suffix));
   }
-}
-
-export function lastWord(key: string): string {
-  return key.slice(key.lastIndexOf(".") + 1);
 }
 
 /** The queue's own setting, unless only the wider one is written down. */

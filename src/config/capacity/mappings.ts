@@ -2,8 +2,9 @@ import { fatal } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import type { Setting } from "../../base/setting.js";
 import { CAPACITY_PREFIX, type CapacityQueue, type MappingRule } from "../../model/capacity.js";
-import { parentPath, QueueDirectory } from "../../model/capacity-directory.js";
+import { QueueDirectory } from "../../model/capacity-directory.js";
 import { allQueues } from "../../model/queue.js";
+import { parentPath } from "../../model/queue-path.js";
 import type { SourceSet } from "../files.js";
 import type { CapacityFile } from "./keys.js";
 

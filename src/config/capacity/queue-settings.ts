@@ -1,10 +1,11 @@
 import { unique } from "../../base/collections.js";
+import { parseJavaInteger } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
+import { commaList } from "../../base/text.js";
 import { parseAcl } from "../../model/acl.js";
 import { ANY_PARTITION, type CapacityQueue, type CapacityRules, type PriorityAcl } from "../../model/capacity.js";
 import { MEMORY, VCORES } from "../../model/resources.js";
-import { parseJavaInteger } from "../xml/properties.js";
 import type { QueueKeys } from "./keys.js";
 
 // The settings of one queue that have rules of their own for inheritance or validity.
@@ -75,7 +76,7 @@ export function readPartitionAccess(
   const above = parent?.rules.accessiblePartitions;
   let accessible: Setting<readonly string[]> = defaultSetting(keys.key("accessible-node-labels"), [ANY_PARTITION]);
   if (text && above) {
-    const names = unique(text.value.split(",").map((name) => name.trim())).filter(Boolean);
+    const names = unique(commaList(text.value));
     accessible = withValue(text, names.includes(ANY_PARTITION) ? [ANY_PARTITION] : names);
     const beyond = accessible.value.filter((name) => !covers(above.value, name));
     if (beyond.length > 0) {

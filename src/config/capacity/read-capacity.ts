@@ -1,16 +1,18 @@
-import { fatal, type Finding, type Report } from "../../base/finding.js";
+import { fatal, type Finding, isFatal, type Report } from "../../base/finding.js";
+import { MAX_INT } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
+import { lastWord } from "../../base/text.js";
 import { CAPACITY_PREFIX, type CapacityQueue, type CapacityScheduling, mayAccess } from "../../model/capacity.js";
 import { allQueues } from "../../model/queue.js";
 import type { SchedulerReadContext } from "../context.js";
 import { Properties, type Property } from "../xml/properties.js";
 import { readProperties } from "../xml/read-properties.js";
 import { readAllocationLimits } from "../yarn/allocation.js";
-import { type CapacityFile, lastWord } from "./keys.js";
+import type { CapacityFile } from "./keys.js";
 import { readMappings } from "./mappings.js";
 import { readPreemption } from "./preemption.js";
-import { QueueReader, UNLIMITED } from "./read-queues.js";
+import { QueueReader } from "./read-queues.js";
 import { noteUnmodelled } from "./unmodelled.js";
 
 export const CAPACITY_FILE = "capacity-scheduler.xml";
@@ -73,7 +75,7 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
   const settings = {
     maxApplications: properties.int32(key("maximum-applications"), 10_000),
     maxApplicationsPerQueue: properties.int32(key("global-queue-max-application"), -1),
-    maxParallelPerUser: properties.int32(key("user.max-parallel-apps"), UNLIMITED, "on-use"),
+    maxParallelPerUser: properties.int32(key("user.max-parallel-apps"), MAX_INT, "on-use"),
     maxParallelByUser: readParallelByUser(properties),
     mappings: readMappings(file, sources, root),
     mappingsOverride: properties.boolean(key("queue-mappings-override.enable"), false),
@@ -107,7 +109,7 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
     unreadKeys: declared.filter(({ name }) => unread.has(name)),
     makeQueue(parent, name, isLeaf) {
       const [queue, findings] = tryTemplates(parent, name, isLeaf);
-      return findings.find((finding) => finding.fatal)?.message ?? queue;
+      return findings.find(isFatal)?.message ?? queue;
     },
   };
 }
@@ -176,7 +178,7 @@ function readParallelByUser(properties: Properties): Map<string, Setting<number>
   const limits = new Map<string, Setting<number>>();
   for (const key of properties.keys(prefix)) {
     const user = /^(.+)\.max-parallel-apps$/s.exec(key.slice(prefix.length))?.[1];
-    if (user !== undefined) limits.set(user, properties.int32(key, UNLIMITED, "on-use"));
+    if (user !== undefined) limits.set(user, properties.int32(key, MAX_INT, "on-use"));
   }
   return limits;
 }

@@ -1,3 +1,4 @@
+import { MAX_INT } from "../../base/java.js";
 import { LIMITS } from "../../base/limits.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
@@ -17,8 +18,6 @@ import {
   readState,
   readUserWeights,
 } from "./queue-settings.js";
-
-export const UNLIMITED = 2 ** 31 - 1;
 const FLEXIBLE = "auto-queue-creation-v2";
 const MANAGED = "auto-create-child-queue";
 const EVERYONE = parseAcl("*");
@@ -60,7 +59,7 @@ export class QueueReader {
       masterShare: properties.float(`${CAPACITY_PREFIX}maximum-am-resource-percent`, 0.1),
       percent: properties.float(`${CAPACITY_PREFIX}minimum-user-limit-percent`, 100),
       factor: properties.float(`${CAPACITY_PREFIX}user-limit-factor`, 1),
-      parallel: properties.int32(`${CAPACITY_PREFIX}max-parallel-apps`, UNLIMITED),
+      parallel: properties.int32(`${CAPACITY_PREFIX}max-parallel-apps`, MAX_INT),
       depth: properties.int32(`${CAPACITY_PREFIX}${FLEXIBLE}.maximum-queue-depth`, 2),
     };
   }
@@ -194,7 +193,7 @@ export class QueueReader {
         : ownOr(ofLeaf("float", "user-limit-factor", 1), wider.factor),
       userWeights: readUserWeights(keys, parent, shape.weightedUsers),
       maxApplications: ofLeaf("integer", "maximum-applications", -1),
-      maxParallelApplications: ownOr(keys.integer("max-parallel-apps", UNLIMITED), wider.parallel),
+      maxParallelApplications: ownOr(keys.integer("max-parallel-apps", MAX_INT), wider.parallel),
       maximumAllocation: readMaximumAllocation(keys, parent, limits.maximumAllocation),
       defaultApplicationPriority: ofLeaf("integer", "default-application-priority", 0),
       priorityAcls: isLeaf

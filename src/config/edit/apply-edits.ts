@@ -75,12 +75,6 @@ export function applyEdits(files: ConfigFiles, edits: readonly ConfigEdit[]): Ed
   return { edits: made, contents: Object.fromEntries(contents), changes };
 }
 
-/** The name in the directory of a file that a span names. */
-export function nameInDirectory(files: ConfigFiles, path: string): string {
-  const prefix = files.pathOf("x").slice(0, -1);
-  return path.startsWith(prefix) ? path.slice(prefix.length) : path;
-}
-
 function emptyFile(path: string, edit: ConfigEdit): Source {
   const root = edit.kind === "element" ? "allocations" : "configuration";
   return new Source(path, edit.kind === "text" ? "" : `<?xml version="1.0"?>\n<${root}>\n</${root}>\n`);

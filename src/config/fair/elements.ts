@@ -1,5 +1,6 @@
 import { append } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
+import { parseJavaDouble } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import { type Acl, parseAcl } from "../../model/acl.js";
@@ -8,7 +9,6 @@ import { MILLI_DISKS, type Resources } from "../../model/resources.js";
 import type { SchedulerReadContext } from "../context.js";
 import { matchAt } from "../xml/faults.js";
 import type { XmlElement } from "../xml/parse-xml.js";
-import { parseJavaDouble } from "../xml/properties.js";
 import { parseResourceText, type ResourceSyntax } from "./resource-text.js";
 import { RESERVATION_ELEMENTS } from "./vocabulary.js";
 

@@ -1,3 +1,4 @@
+import { MAX_INT, splitAsJava } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import type { ResourceLimit } from "../../model/fair.js";
 import { MEMORY, MILLI_DISKS, VCORES } from "../../model/resources.js";
@@ -12,8 +13,6 @@ export interface BadResourceText {
   readonly problem: string;
   readonly help: string;
 }
-
-const MAX_INT = 2 ** 31 - 1;
 const AMOUNTS_HELP = 'write "4096 mb, 4 vcores" or "memory-mb=4096, vcores=4"';
 const PERCENTAGES_HELP = 'write "50%", "50% memory, 25% cpu" or "memory-mb=50%, vcores=25%"';
 
@@ -109,11 +108,4 @@ function parseAmounts(text: string, names: readonly string[]): number[] | BadRes
 function percentage(text: string, word: string): number | undefined {
   const match = /^(\d+(?:\.\d*)?)\s*%\s*([a-z]*)$/.exec(text);
   return match?.[2] === word ? Number(match[1]) / 100 : undefined;
-}
-
-/** Java drops empty parts at the end. */
-function splitAsJava(text: string, separator: string): string[] {
-  const parts = text.split(separator);
-  while (parts.at(-1) === "") parts.pop();
-  return parts;
 }

@@ -1,11 +1,11 @@
 import { groupBy } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
+import { parseJavaDouble } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Source } from "../../base/source.js";
 import { type Allocations, perType, type PoolSettings, TASK_TYPES } from "../../model/mrv1.js";
 import { parseXml, type XmlElement } from "../xml/parse-xml.js";
-import { parseJavaDouble } from "../xml/properties.js";
 
 const TOP_LEVEL = [
   "pool",

@@ -1,8 +1,9 @@
 import { fatal } from "../../base/finding.js";
+import { parseJavaDouble } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
-import { listSome } from "../../base/text.js";
+import { lastWord, listSome } from "../../base/text.js";
 import {
   type CapacityQueueSettings,
   type JobTrackerSettings,
@@ -10,7 +11,7 @@ import {
   perType,
 } from "../../model/mrv1.js";
 import type { SchedulerReadContext } from "../context.js";
-import { parseJavaDouble, Properties } from "../xml/properties.js";
+import { Properties } from "../xml/properties.js";
 import { readProperties } from "../xml/read-properties.js";
 import { slotMemoryKey } from "./job-tracker.js";
 import { reportUnlistedQueues } from "./queues.js";
@@ -171,7 +172,7 @@ function reportIgnoredKeys(
       notModelled({ property: name, span: valueSpan }, "Hadoop 1.0 no longer reads it");
       continue;
     }
-    const suffix = name.slice(name.lastIndexOf(".") + 1);
+    const suffix = lastWord(name);
     const help = didYouMean(suffix, queue === undefined ? [] : QUEUE_SUFFIXES, "check its spelling, or remove it");
     ignored(nameSpan, `Hadoop 1's Capacity Scheduler does not read ${name}`, help);
   }

@@ -1,6 +1,7 @@
 import { fatal } from "../../base/finding.js";
 import { didYouMean, nearest } from "../../base/nearest.js";
 import type { Setting } from "../../base/setting.js";
+import { lastWord } from "../../base/text.js";
 import { MRV1_SCHEDULERS, type Mrv1SchedulerName, type Mrv1Scheduling } from "../../model/mrv1.js";
 import type { SchedulerReadContext } from "../context.js";
 import { COMMAND_LINE } from "../workload/job-conf.js";
@@ -100,7 +101,7 @@ function configuredName(context: SchedulerReadContext): Mrv1SchedulerName {
 /** The class meant by a misspelling, a bare name or YARN's name for it. A class of another package is the user's own. */
 function meantClass(value: string): string | undefined {
   if (value.includes(".") && !value.startsWith("org.apache.hadoop.")) return undefined;
-  const bare = value.slice(value.lastIndexOf(".") + 1);
+  const bare = lastWord(value);
   const word = bare.toLowerCase().replace(/scheduler$/, "");
   const byWord = [...CLASSES].find(([, name]) => name === word)?.[0];
   const bySpelling = nearest(

@@ -1,7 +1,9 @@
 import { fatal, type Report } from "../../base/finding.js";
+import { parseJavaDouble, parseJavaInteger } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
-import { parseJavaDouble, parseJavaInteger, type Properties } from "../xml/properties.js";
+import { tidyFloat } from "../../base/units.js";
+import type { Properties } from "../xml/properties.js";
 
 /** Reads values as Hadoop 1 does: unlike later releases, it takes the default for a number that it cannot parse. */
 export class Values {
@@ -88,5 +90,5 @@ export class Values {
 
 /** A Java `float` without the noise of its rounding. */
 export function formatFloat(value: number): string {
-  return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(7)));
+  return Number.isInteger(value) ? String(value) : String(tidyFloat(value, 7));
 }

@@ -1,6 +1,5 @@
 import * as v from "valibot";
-
-const MAX_INT = 2 ** 31 - 1;
+import { MAX_INT } from "../../base/java.js";
 
 /** Hadoop's tools write numbers both bare and in quotes. */
 export function integer(minimum: number, maximum: number = MAX_INT): v.GenericSchema<unknown, number> {

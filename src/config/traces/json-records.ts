@@ -2,6 +2,7 @@ import { JSONParser, TokenType } from "@streamparser/json";
 import * as v from "valibot";
 import { fatal, type Report } from "../../base/finding.js";
 import type { Span } from "../../base/source.js";
+import { truncate } from "../../base/text.js";
 import type { TextConsumer } from "./trace-job.js";
 
 const NEWLINE = 10;
@@ -56,7 +57,7 @@ export class JsonRecord {
 
 function show(value: unknown): string {
   const text = JSON.stringify(value) ?? "empty";
-  return text.length > 40 ? `${text.slice(0, 40)}…` : text;
+  return truncate(text, 40);
 }
 
 /** Streams JSON values that follow one another, or that one list holds. It stops at the first damage. */

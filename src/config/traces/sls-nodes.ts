@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { fatal, type Report } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Source } from "../../base/source.js";
+import { commaList } from "../../base/text.js";
 import { BASIC_RESOURCE_NAMES } from "../../model/resources.js";
 import { tooManyNodes } from "../inventory/node-groups.js";
 import { maybe, resourceFields, text } from "./json-fields.js";
@@ -9,15 +10,9 @@ import { JsonRecords } from "./json-records.js";
 import type { ListedNode } from "./listed-nodes.js";
 
 const LABEL = /^([^()\s]+)\s*(?:\(\s*(?:exclusive\s*=\s*(true|false))?\s*\))?$/;
-
-const partsOf = (labels: string): string[] =>
-  labels
-    .split(",")
-    .map((part) => part.trim())
-    .filter(Boolean);
 const labels = v.pipe(
   text,
-  v.check((list) => partsOf(list).every((part) => LABEL.test(part)), 'a list such as "a, b(exclusive=false)"'),
+  v.check((list) => commaList(list).every((part) => LABEL.test(part)), 'a list such as "a, b(exclusive=false)"'),
 );
 const node = v.looseObject({ ...resourceFields("", BASIC_RESOURCE_NAMES), node: maybe(text), labels: maybe(labels) });
 const rackSchema = v.object({ rack: text, nodes: v.array(node) });
@@ -45,7 +40,7 @@ export function readSlsNodes(source: Source, report: Report): ListedNode[] {
         host,
         rack: rack!.rack.replace(/^\/?/, "/"),
         amounts: wholeAmounts(amounts),
-        labels: partsOf(labels).map(toLabel),
+        labels: commaList(labels).map(toLabel),
         span,
       });
     }

@@ -1,7 +1,7 @@
+import { parseJavaDouble, parseJavaInteger } from "../../base/java.js";
 import type { StageKind } from "../../model/job.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
 import type { LoadedCluster } from "../load-cluster.js";
-import { parseJavaDouble, parseJavaInteger } from "../xml/properties.js";
 import { parseResourceAmount } from "../yarn/resource-types.js";
 import type { JobConf } from "./job-conf.js";
 

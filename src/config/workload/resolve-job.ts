@@ -1,16 +1,22 @@
 import type { Report } from "../../base/finding.js";
+import { parseJavaDouble } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
 import type { Expression } from "../../labels/expression.js";
 import { type ParsedExpression, parseExpression } from "../../labels/parse-expression.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
-import { type JobSpec, type Load, type LocalitySpec, PRIORITIES } from "../../model/job.js";
-import type { StageKind, StageSpec } from "../../model/job.js";
+import {
+  type JobSpec,
+  type Load,
+  type LocalitySpec,
+  PRIORITIES,
+  type StageKind,
+  type StageSpec,
+} from "../../model/job.js";
 import { findQueue } from "../../model/queue.js";
 import type { LoadedCluster } from "../load-cluster.js";
 import { currentName } from "../xml/deprecated-names.js";
-import { parseJavaDouble } from "../xml/properties.js";
 import { containerSize, type SizeRequest } from "./container-size.js";
 import { JobConf } from "./job-conf.js";
 

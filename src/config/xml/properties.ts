@@ -1,7 +1,7 @@
 import { fatal, type Report } from "../../base/finding.js";
+import { javaTrim, parseJavaDouble, parseJavaInteger } from "../../base/java.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
-import { javaTrim } from "../../base/text.js";
 import { currentName } from "./deprecated-names.js";
 import { expandVariables, MAX_SUBSTITUTIONS } from "./variables.js";
 
@@ -185,16 +185,4 @@ function splitList(text: string): string[] {
   });
   while (entries.at(-1) === "") entries.pop();
   return entries;
-}
-
-export function parseJavaInteger(text: string): number | undefined {
-  const hex = /^(-?)0x([\da-f]+)$/i.exec(text);
-  if (hex) return parseInt(hex[1]! + hex[2]!, 16);
-  return /^[+-]?\d+$/.test(text) && Math.abs(Number(text)) <= 2 ** 63 ? Number(text) : undefined;
-}
-
-/** Java also takes a trailing `f` or `d`, as in `0.8f`. */
-export function parseJavaDouble(text: string): number | undefined {
-  const match = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)[fd]?$/i.exec(javaTrim(text));
-  return match ? Number(match[1]) : undefined;
 }

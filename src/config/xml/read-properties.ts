@@ -1,6 +1,6 @@
 import type { Report } from "../../base/finding.js";
+import { javaTrim } from "../../base/java.js";
 import type { Source, Span } from "../../base/source.js";
-import { javaTrim } from "../../base/text.js";
 import type { SourceSet } from "../files.js";
 import { localName, parseXmlWithIncludes } from "./includes.js";
 import type { XmlElement } from "./parse-xml.js";

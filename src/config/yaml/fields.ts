@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { MAX_INT } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { parseDurationMs, parseMemoryMb } from "../../base/units.js";
 
@@ -9,8 +10,6 @@ export type JsonSchema = Readonly<Record<string, unknown>>;
 
 /** Reads a scalar. It says what it wants in its issue's `expected`, and the remedy in its `message`. */
 export type Scalar<T> = v.GenericSchema<unknown, T>;
-
-const MAX_INT = 2 ** 31 - 1;
 const DURATION_PATTERN = String.raw`^(0|(\d+(\.\d+)? *(ms|s|m|h|d) *)+)$`;
 
 export function scalar<T>(

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { fatal, type Finding, type Report } from "../../base/finding.js";
 import { didYouMean, nearest } from "../../base/nearest.js";
 import type { Source, Span } from "../../base/source.js";
+import { truncate } from "../../base/text.js";
 import { blameTemplate } from "../templates.js";
 import { FORMAT_VERSION } from "./fields.js";
 import { parseYaml, type Path, type YamlTree } from "./parse-yaml.js";
@@ -98,6 +99,6 @@ function subjectOf(path: Path): string {
 }
 
 function show(value: unknown): string {
-  if (typeof value === "string") return `"${value.length > 40 ? `${value.slice(0, 40)}…` : value}"`;
+  if (typeof value === "string") return `"${truncate(value, 40)}"`;
   return value === undefined ? "empty" : Array.isArray(value) ? "a list" : "a mapping";
 }

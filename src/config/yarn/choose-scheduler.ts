@@ -1,6 +1,7 @@
 import { fatal } from "../../base/finding.js";
 import { didYouMean, nearest } from "../../base/nearest.js";
 import type { Setting } from "../../base/setting.js";
+import { lastWord } from "../../base/text.js";
 import type { SchedulerReadContext } from "../context.js";
 import { baseName } from "../files.js";
 import { COMMAND_LINE } from "../workload/job-conf.js";
@@ -16,7 +17,7 @@ export const SCHEDULER_CLASSES = {
 export type YarnScheduler = keyof typeof SCHEDULER_CLASSES;
 
 const SCHEDULERS = Object.keys(SCHEDULER_CLASSES) as YarnScheduler[];
-const simpleName = (name: string): string => name.slice(name.lastIndexOf(".") + 1).toLowerCase();
+const simpleName = (name: string): string => lastWord(name).toLowerCase();
 
 /** After an error it gives the likeliest one, so that lint can go on to that scheduler's file. */
 export function chooseScheduler(context: SchedulerReadContext, override: Setting<string> | undefined): YarnScheduler {

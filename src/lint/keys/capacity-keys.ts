@@ -1,8 +1,9 @@
 import { nearest } from "../../base/nearest.js";
+import { lastWord } from "../../base/text.js";
 import { CAPACITY_PREFIX, type CapacityQueue, type DeclaredKey } from "../../model/capacity.js";
 import { allQueues } from "../../model/queue.js";
-import { isKnownKey, meantAmong, meantKey } from "./known-keys.js";
 import { type KeyProblem, keyProblem, misspelling } from "./key-problem.js";
+import { isKnownKey, meantAmong, meantKey } from "./known-keys.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -55,10 +56,15 @@ export class UnreadCapacityKeys {
     const meant = meantKey(key.name) ?? (slip && CAPACITY_PREFIX + slip);
     if (meant) return misspelling(key, meant);
     if (QUEUE_SETTINGS.has(rest)) {
-      return keyProblem("misplaced-property", key, "it is a queue's setting", `write ${CAPACITY_PREFIX}root.QUEUE.${rest}`);
+      return keyProblem(
+        "misplaced-property",
+        key,
+        "it is a queue's setting",
+        `write ${CAPACITY_PREFIX}root.QUEUE.${rest}`,
+      );
     }
     const [path, setting] = splitSetting(rest);
-    const queue = this.byPath.get(`root.${path}`) ?? this.byName.get(path.slice(path.lastIndexOf(".") + 1));
+    const queue = this.byPath.get(`root.${path}`) ?? this.byName.get(lastWord(path));
     return setting && queue ? this.wrongPath(key, queue, setting) : unknown(key);
   }
 
@@ -75,7 +81,8 @@ export class UnreadCapacityKeys {
 
   private ofQueue(key: DeclaredKey, queue: CapacityQueue, suffix: string): KeyProblem | undefined {
     const under = (setting: string): string => `${CAPACITY_PREFIX}${queue.path}.${setting}`;
-    if (QUEUE_SETTINGS.has(suffix)) return LEAF_SETTINGS.includes(suffix) ? this.onParent(key, queue, suffix) : undefined;
+    if (QUEUE_SETTINGS.has(suffix))
+      return LEAF_SETTINGS.includes(suffix) ? this.onParent(key, queue, suffix) : undefined;
     const [, partition, ofPartition] = /^(accessible-node-labels\.[^.]+\.)(.+)/.exec(suffix) ?? [];
     if (partition && ofPartition) {
       if (PARTITION_SETTINGS.includes(ofPartition)) return undefined;
@@ -147,7 +154,8 @@ export class UnreadCapacityKeys {
 function splitSetting(text: string): [path: string, setting?: string] {
   for (let dot = text.indexOf("."); dot >= 0; dot = text.indexOf(".", dot + 1)) {
     const setting = text.slice(dot + 1);
-    if (QUEUE_SETTINGS.has(setting) || setting.startsWith("accessible-node-labels.")) return [text.slice(0, dot), setting];
+    if (QUEUE_SETTINGS.has(setting) || setting.startsWith("accessible-node-labels."))
+      return [text.slice(0, dot), setting];
   }
   return [text];
 }

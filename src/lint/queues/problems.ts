@@ -47,8 +47,3 @@ export function changeOneOf({ setting, alsoSetBy = [] }: Refusal, otherwise: str
   );
   return remedies.slice(0, 2).join(", or ") || otherwise;
 }
-
-/** A Java `float` as it was written. */
-export function decimal(value: number): number {
-  return Number(value.toPrecision(6));
-}

@@ -1,3 +1,4 @@
+import { isFatal } from "../../base/finding.js";
 import { LABELS_KEY_PREFIX } from "../../config/mapr/labelling.js";
 import { labelledMrv1Cluster, properties } from "../example-files.js";
 import { declaredLabels } from "../labels/declared-labels.js";
@@ -19,7 +20,7 @@ export const labelsNotConfigured: Rule = {
   needsDirectory: true,
   *check(context) {
     const { labelling, engine } = context.cluster;
-    if (labelling.kind === "mapr" || context.findings.some(({ fatal }) => fatal)) return;
+    if (labelling.kind === "mapr" || context.findings.some(isFatal)) return;
     for (const { subject, label } of declaredLabels(context)) {
       yield {
         span: label.span,

@@ -1,11 +1,15 @@
+import { MAX_INT } from "../../base/java.js";
 import type { Setting } from "../../base/setting.js";
-import { UNLIMITED } from "../../config/capacity/read-queues.js";
 import type { Queue } from "../../model/queue.js";
 import { allocationFile, yarnFairCluster } from "../fair-examples.js";
 import { oncePerLine, type QueueProblem } from "../queues/problems.js";
 import type { Rule } from "../rule.js";
 
-const withShare = (share: number): string[] => ['<queue name="batch">', `  <maxAMShare>${share}</maxAMShare>`, "</queue>"];
+const withShare = (share: number): string[] => [
+  '<queue name="batch">',
+  `  <maxAMShare>${share}</maxAMShare>`,
+  "</queue>",
+];
 
 export const mastersCrowdOutTasks: Rule = {
   id: "masters-crowd-out-tasks",
@@ -19,7 +23,10 @@ export const mastersCrowdOutTasks: Rule = {
   check(context) {
     const { scheduling } = context.cluster;
     if (scheduling.kind === "fair") {
-      const problems = crowded(scheduling.root, "<maxRunningApps>", (rules) => [rules.maxAMShare, rules.maxRunningApps]);
+      const problems = crowded(scheduling.root, "<maxRunningApps>", (rules) => [
+        rules.maxAMShare,
+        rules.maxRunningApps,
+      ]);
       return oncePerLine(context, problems);
     }
     if (scheduling.kind !== "capacity") return [];
@@ -39,7 +46,7 @@ function* crowded<Rules>(
   limitsOf: (rules: Rules) => [share: Setting<number> | undefined, count: Setting<number>],
 ): Iterable<QueueProblem> {
   const [share, count] = limitsOf(queue.rules);
-  if (count.value < UNLIMITED) return;
+  if (count.value < MAX_INT) return;
   for (const child of queue.children) yield* crowded(child, countProperty, limitsOf);
   const isOff = share?.value === -1 && share.property.includes("AMShare");
   if (!queue.isLeaf || !share?.span || (share.value < 1 && !isOff)) return;

@@ -1,10 +1,11 @@
+import { isFatal } from "../../base/finding.js";
 import type { Origin } from "../../base/setting.js";
+import { tidyFloat } from "../../base/units.js";
 import type { CapacityScheduling } from "../../model/capacity.js";
 import type { FairRules, FairScheduling } from "../../model/fair.js";
 import type { Mrv1FairScheduling } from "../../model/mrv1.js";
 import { allQueues } from "../../model/queue.js";
 import { allocationFile, fairSite } from "../fair-examples.js";
-import { decimal } from "../queues/problems.js";
 import type { LintContext, Problem, Rule } from "../rule.js";
 
 const QUEUE = '<queue name="batch"/>';
@@ -26,7 +27,7 @@ export const preemptionNeverFires: Rule = {
   check(context) {
     const { scheduling } = context.cluster;
     // What is wrong with a file that does not load may hide its timeouts.
-    if (context.findings.some(({ fatal }) => fatal)) return [];
+    if (context.findings.some(isFatal)) return [];
     if (scheduling.kind === "fair") return ofFair(scheduling);
     if (scheduling.kind === "capacity") return ofCapacity(scheduling);
     return scheduling.kind === "mrv1-fair" ? ofMrv1(scheduling, context) : [];
@@ -49,7 +50,11 @@ function ofFair({ root, preemption, queueDefaults, allocationFile: file }: FairS
   const timeout = timeouts.find(({ value }) => value < Infinity);
   if (!enabled.value) return switchedOff(timeout, enabled);
   if (threshold.value >= 1) {
-    return never(threshold, `the cluster cannot be more than ${decimal(threshold.value * 100)}% used`, "write a fraction below 1");
+    return never(
+      threshold,
+      `the cluster cannot be more than ${tidyFloat(threshold.value * 100)}% used`,
+      "write a fraction below 1",
+    );
   }
   if (!root.rules.allowPreemptionFrom.value) {
     return never(root.rules.allowPreemptionFrom, "root forbids it, which binds every queue", "set it on single queues");

@@ -2,6 +2,7 @@ import type { NodeHistory, QueueHistory } from "../../analysis/recording/history
 import type { Recording } from "../../analysis/recording/recorder.js";
 import { append, sumOf } from "../../base/collections.js";
 import { printable } from "../../base/text.js";
+import { tidyFloat } from "../../base/units.js";
 import { type JobResult, toReason } from "../../sim/results.js";
 import { describeReason } from "../simulation.js";
 import { ABSENT, type HoldBar, type JobRow, type NodeTile, type PageData, type QueueChart } from "./page-data.js";
@@ -56,7 +57,7 @@ function queueCharts(queues: readonly QueueHistory[]): QueueChart[] {
     .sort((a, b) => b.total - a.total)
     .map(({ queue: { path, partition, used, guaranteed, maximum } }) => ({
       title: printable(partition ? `${path} on ${partition}` : path),
-      used: used.map((amount) => Number(amount.toPrecision(4))),
+      used: used.map((amount) => tidyFloat(amount, 4)),
       guaranteed,
       maximum,
     }));

@@ -1,10 +1,10 @@
 import type { Recording } from "../../analysis/recording/recorder.js";
 import type { SimulationResult } from "../../analysis/simulate.js";
 import { percentilesOf, timesTo } from "../../analysis/statistics.js";
-import { plural, roughDuration } from "../../base/units.js";
+import { formatPercent, plural, roughDuration } from "../../base/units.js";
 import type { Cluster } from "../../model/cluster.js";
 import { describeEnding, reasonLines } from "../simulation.js";
-import { formatPercent, queueTable, type SummaryTable, timeLostTable, utilisationTable } from "../summary.js";
+import { queueTable, type SummaryTable, timeLostTable, utilisationTable } from "../summary.js";
 import { chartData } from "./chart-data.js";
 import { type Figure, figures, type Markup, markup, section, table } from "./markup.js";
 import type { Page } from "./page.js";
@@ -71,7 +71,7 @@ function headlines({ result: { jobs, neverFinish }, summary }: SimulationReport)
     { value: String(neverFinish.length), caption: "rejected or stuck", isAlarming: neverFinish.length > 0 },
     { value: waits ? roughDuration(waits.p95) : "-", caption: "wait to start, p95" },
     { value: waits ? roughDuration(waits.max) : "-", caption: "longest wait to start" },
-    { value: formatPercent(used ?? 0), caption: `mean use of ${name === "map-slots" ? "map slots" : "memory"}` },
+    { value: formatPercent(used ?? 0, 1), caption: `mean use of ${name === "map-slots" ? "map slots" : "memory"}` },
     { value: String(summary.preempted), caption: "containers preempted" },
   ];
 }

@@ -1,6 +1,6 @@
 import type { WorkloadEffect } from "../../analysis/plan/plan.js";
 import { maxOf } from "../../base/collections.js";
-import { printable } from "../../base/text.js";
+import { printable, truncate } from "../../base/text.js";
 import * as outline from "./outline.js";
 
 // These keep a comment under GitHub's limit of 65,536 characters.
@@ -78,7 +78,7 @@ function code(text: string): string {
 
 function shortLine(text: string): string {
   const line = printable(text).replace(/\s+/g, " ").trim();
-  return line.length > LONGEST_TEXT ? `${line.slice(0, LONGEST_TEXT)}…` : line;
+  return truncate(line, LONGEST_TEXT);
 }
 
 function longestTicks(text: string): number {

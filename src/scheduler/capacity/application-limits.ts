@@ -1,4 +1,5 @@
 import type { Origin } from "../../base/setting.js";
+import { tidyFloat } from "../../base/units.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { QueueState } from "./state.js";
@@ -48,7 +49,7 @@ export function refuseCount(tree: QueueTree, leaf: QueueState, user: string): Re
   const own = leaf.users.get(user);
   const count = own ? own.pendingApps + own.activeApps : 0;
   if (count < limit) return undefined;
-  const step = `${most.limit} × minimum-user-limit-percent ${short(percent.value)}% × user-limit-factor ${short(factor.value)} = ${limit}`;
+  const step = `${most.limit} × minimum-user-limit-percent ${tidyFloat(percent.value)}% × user-limit-factor ${tidyFloat(factor.value)} = ${limit}`;
   return {
     kind: "running-apps-limit",
     queue: path,
@@ -59,9 +60,4 @@ export function refuseCount(tree: QueueTree, leaf: QueueState, user: string): Re
     alsoSetBy: [factor, percent, ...most.alsoSetBy],
     arithmetic: [...most.arithmetic, step],
   };
-}
-
-/** A Java `float` as it was written. */
-export function short(value: number): number {
-  return Number(value.toPrecision(6));
 }

@@ -1,6 +1,7 @@
 import type { CapacityScheduling, MappingRule } from "../../model/capacity.js";
 import type { QueueDirectory } from "../../model/capacity-directory.js";
 import type { JobSpec } from "../../model/job.js";
+import { asQueueName } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 
 export const DEFAULT_QUEUE = "default";
@@ -72,8 +73,4 @@ export function applyMappings(
 function matches({ subject }: MappingRule, name: string, spec: JobSpec, groups: readonly string[]): boolean {
   if (subject === "everyone") return true;
   return subject === "group" ? groups.includes(name) : name === (subject === "user" ? spec.user : spec.name);
-}
-
-function asQueueName(name: string): string {
-  return name.replaceAll(".", "_dot_");
 }

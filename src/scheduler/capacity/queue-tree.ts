@@ -1,6 +1,7 @@
 import type { CapacityQueue, CapacityScheduling } from "../../model/capacity.js";
-import { parentPath, QueueDirectory } from "../../model/capacity-directory.js";
+import { QueueDirectory } from "../../model/capacity-directory.js";
 import { NO_PARTITION } from "../../model/node.js";
+import { parentPath } from "../../model/queue-path.js";
 import { addTo, noResources, type Resources, vectorOf } from "../../model/resources.js";
 import type { SchedulerContext } from "../scheduler.js";
 import type { NodeState } from "../state.js";

@@ -1,7 +1,7 @@
 import { CAPACITY_PREFIX, type CapacityQueue, type CapacityScheduling } from "../../model/capacity.js";
-import { parentPath } from "../../model/capacity-directory.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import { allQueues } from "../../model/queue.js";
+import { parentPath } from "../../model/queue-path.js";
 import type { RefreshRefusal } from "../scheduler.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { QueueState } from "./state.js";

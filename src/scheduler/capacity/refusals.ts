@@ -1,12 +1,12 @@
 import type { Origin } from "../../base/setting.js";
-import { plural } from "../../base/units.js";
+import { plural, tidyFloat } from "../../base/units.js";
 import { formatCapacity, partitionKey } from "../../model/capacity.js";
 import { formatAmount } from "../../model/describe-refusal.js";
+import { isWithin } from "../../model/queue-path.js";
 import type { Overrun, Refusal } from "../../model/refusal.js";
 import type { Resources } from "../../model/resources.js";
 import type { NodeState } from "../state.js";
 import type { Admission } from "./admission.js";
-import { short } from "./application-limits.js";
 import type { Ledger } from "./ledger.js";
 import type { Parts } from "./parts.js";
 import type { QueueTree } from "./queue-tree.js";
@@ -90,7 +90,7 @@ export class Refusals {
     const { masterShare, capacity, maximum } = lane.rules;
     const { userLimitFactor, minimumUserPercent } = leaf.queue.rules;
     const amount = this.amountIn(at);
-    const share = `maximum-am-resource-percent ${short(masterShare.value)}`;
+    const share = `maximum-am-resource-percent ${tidyFloat(masterShare.value)}`;
     const common = { kind: "am-limit", ...placeOf(lane), setting: masterShare } as const;
     if (ofQueue >= 0) {
       const base = admission.masterBase(lane);
@@ -111,7 +111,7 @@ export class Refusals {
     const factors =
       userLimitFactor.value === -1
         ? ""
-        : ` × the user's part ${short(admission.userFraction(leaf, user.weight))} × user-limit-factor ${short(userLimitFactor.value)}`;
+        : ` × the user's part ${tidyFloat(admission.userFraction(leaf, user.weight))} × user-limit-factor ${tidyFloat(userLimitFactor.value)}`;
     return {
       ...common,
       ...this.overrun(at, user.mastersUsed[lane.partition.index]!, masterSize, limit),
@@ -183,11 +183,11 @@ export class Refusals {
       alsoSetBy,
       arithmetic: [
         `an even split among ${plural(leaf.askingUsers, "user")} who ask = ${amount(split)}`,
-        `minimum-user-limit-percent ${short(percent.value)}% of ${amount(capacity)} = ${amount(floor)}`,
+        `minimum-user-limit-percent ${tidyFloat(percent.value)}% of ${amount(capacity)} = ${amount(floor)}`,
         byFactor
-          ? `the guarantee, ${amount(lane.basis)}, × user-limit-factor ${short(factor.value)} = ${amount(ceiling)}`
+          ? `the guarantee, ${amount(lane.basis)}, × user-limit-factor ${tidyFloat(factor.value)} = ${amount(ceiling)}`
           : `the queue's maximum = ${amount(ceiling)}`,
-        `the larger of the first two, at most the third, rounded up${weight ? `, × weight ${short(weight.value)}` : ""} = ${amount(limit)}`,
+        `the larger of the first two, at most the third, rounded up${weight ? `, × weight ${tidyFloat(weight.value)}` : ""} = ${amount(limit)}`,
       ],
     };
   }
@@ -198,8 +198,7 @@ export class Refusals {
     if (!blocker) return undefined;
     const { name } = blocker.app.job.spec;
     const refusal = this.maximum(ask.lane, blocker.stage.size);
-    const isShared =
-      refusal?.kind === "queue-maximum" && `${blocker.app.leaf.queue.path}.`.startsWith(`${refusal.queue}.`);
+    const isShared = refusal?.kind === "queue-maximum" && isWithin(blocker.app.leaf.queue.path, refusal.queue);
     const ahead = blocker.app.leaf === ask.app.leaf ? "ahead in the queue" : "in a queue that is served first";
     if (!isShared) return full(`what is left is kept for ${name}, which is ${ahead} and asks for more`);
     const step = `the request is that of ${name}, which is ${ahead} and holds up those behind`;

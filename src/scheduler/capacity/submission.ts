@@ -1,11 +1,11 @@
 import { nearest } from "../../base/nearest.js";
 import { admits } from "../../model/acl.js";
 import { CAPACITY_PREFIX, type CapacityQueue, fractionOf, mayAccess } from "../../model/capacity.js";
-import { parentPath } from "../../model/capacity-directory.js";
 import { groupsOf } from "../../model/cluster.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { describeParent } from "../../model/queue.js";
+import { parentPath } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import { toResources } from "../../model/resources.js";
 import { effectiveMaximum, refuseAboveMaximum, roundAmount } from "../allocation.js";

@@ -1,4 +1,5 @@
 import { describeOrigin } from "../../base/setting.js";
+import { tidyFloat } from "../../base/units.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { Resources } from "../../model/resources.js";
@@ -75,12 +76,12 @@ export function refuseMaster(leaf: QueueState, size: Resources, names: readonly 
   const hasShare = leaf.share[index]! > 0;
   const isCapped = base === leaf.maximum[index];
   const origin = hasShare
-    ? `the instantaneous fair share of ${path} is ${amount(base)}, with weight ${decimal(leaf.weight)}`
+    ? `the instantaneous fair share of ${path} is ${amount(base)}, with weight ${tidyFloat(leaf.weight)}`
     : `${path} has no fair share of ${resource}, so Hadoop takes ` +
       `${isCapped ? "its maximum" : `what is free in ${poolName(leaf)}`}, ${amount(base)}`;
   const arithmetic = [
     origin,
-    `${amount(base)} × ${decimal(rules.maxAMShare.value)} (${describeOrigin(rules.maxAMShare)}) ` +
+    `${amount(base)} × ${tidyFloat(rules.maxAMShare.value)} (${describeOrigin(rules.maxAMShare)}) ` +
       `= ${amount(limit)}, rounded up`,
     `${amount(used)} held + ${amount(asked)} asked > ${amount(limit)}`,
   ];
@@ -91,9 +92,4 @@ export function refuseMaster(leaf: QueueState, size: Resources, names: readonly 
 
 function poolName({ pool }: QueueState): string {
   return pool.label === "" ? "the cluster" : `the nodes labelled ${pool.label}`;
-}
-
-/** A Java `float` as it was written. */
-function decimal(value: number): number {
-  return Number(value.toPrecision(6));
 }

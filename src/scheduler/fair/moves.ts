@@ -1,5 +1,6 @@
 import { describeRefusal } from "../../model/describe-refusal.js";
-import { type FairQueue, withRoot } from "../../model/fair.js";
+import type { FairQueue } from "../../model/fair.js";
+import { withRoot } from "../../model/queue-path.js";
 import type { App } from "./app.js";
 import { maximumRefusal, overOwnMaximum, WITHIN_LIMIT } from "./limits.js";
 import { outsidePlan } from "./placement.js";

@@ -1,7 +1,8 @@
 import { admits } from "../../model/acl.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
-import { type FairQueue, type PlacementRule, withRoot } from "../../model/fair.js";
+import type { FairQueue, PlacementRule } from "../../model/fair.js";
 import type { JobSpec } from "../../model/job.js";
+import { asQueueName, withRoot } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { QueueState } from "./queue-state.js";
 import type { QueueTree } from "./queue-tree.js";
@@ -52,7 +53,7 @@ export class Placement {
     if (parent && !("path" in parent)) return parent;
     if (parent && this.tree.get(parent.path)?.queue.isLeaf) return { passes: `${parent.path} is a leaf` };
     const pathOf = (word: string): string => {
-      const last = word.trim().replaceAll(".", "_dot_");
+      const last = asQueueName(word.trim());
       return parent ? `${parent.path}.${last}` : withRoot(last);
     };
     if (name === "user" || name === "nestedUserQueue") return this.ifAllowed(rule, pathOf(spec.user));

@@ -1,6 +1,7 @@
 import { LIMITS } from "../../base/limits.js";
 import { dynamicQueue, type FairQueue, type FairScheduling, policyConflict } from "../../model/fair.js";
 import { describeParent } from "../../model/queue.js";
+import { parentPath } from "../../model/queue-path.js";
 import type { Pool, Pools } from "./pools.js";
 import { QueueState } from "./queue-state.js";
 import { claimOf, dropClaims } from "./shares.js";
@@ -117,7 +118,7 @@ export class QueueTree {
   }
 
   private nearestAbove(path: string): QueueState {
-    const above = path.slice(0, Math.max(path.lastIndexOf("."), 0));
+    const above = parentPath(path);
     return above === "" ? this.root : (this.byPath.get(above) ?? this.nearestAbove(above));
   }
 

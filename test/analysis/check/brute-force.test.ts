@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { defaultSetting } from "../../../src/base/setting.js";
 import { resolveJob } from "../../../src/config/workload/resolve-job.js";
-import { isWithin } from "../../../src/model/check.js";
 import { findQueue } from "../../../src/model/queue.js";
+import { isWithin } from "../../../src/model/queue-path.js";
 import { isRefusal } from "../../../src/scheduler/scheduler.js";
 import { Simulation } from "../../../src/sim/simulation.js";
 import { load } from "../../support/load.js";

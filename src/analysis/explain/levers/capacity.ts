@@ -1,5 +1,6 @@
 import { unique } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
+import { tidyFloat } from "../../../base/units.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { formatAcl } from "../../../model/acl.js";
 import {
@@ -225,9 +226,9 @@ class CapacityLevers {
     const theirs = capacityOf(richest);
     if (!theirs || amountOf(theirs) === 0)
       return [set(queue, queue.rules.partitions.get("")?.capacity.value.kind === "weight" ? "1w" : 100)];
-    if (theirs.kind === "weight") return [set(queue, `${short((theirs.weight * percent) / (100 - percent))}w`)];
+    if (theirs.kind === "weight") return [set(queue, `${tidyFloat((theirs.weight * percent) / (100 - percent))}w`)];
     if (theirs.kind === "percent")
-      return theirs.percent > percent ? [set(queue, percent), set(richest, short(theirs.percent - percent))] : [];
+      return theirs.percent > percent ? [set(queue, percent), set(richest, tidyFloat(theirs.percent - percent))] : [];
     return [set(queue, this.scaled(theirs, percent / 100)), set(richest, this.scaled(theirs, 1 - percent / 100))];
   }
 
@@ -294,8 +295,4 @@ function amountOf(capacity: Capacity | undefined): number {
   if (capacity.kind === "percent") return capacity.percent;
   if (capacity.kind === "weight") return capacity.weight;
   return capacity.kind === "absolute" ? capacity.amounts[0]! : capacity.portions[0]!.amount;
-}
-
-function short(amount: number): number {
-  return Number(amount.toPrecision(6));
 }

@@ -1,11 +1,26 @@
 import type { Origin } from "../../../base/setting.js";
+import { formatPercent } from "../../../base/units.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { baseName } from "../../../config/files.js";
 import { formatAcl } from "../../../model/acl.js";
-import { type FairQueue, type FairScheduling, type ResourceLimit, withRoot } from "../../../model/fair.js";
+import type { FairQueue, FairScheduling, ResourceLimit } from "../../../model/fair.js";
+import { withRoot } from "../../../model/queue-path.js";
 import { MILLI_DISKS, type Resources } from "../../../model/resources.js";
-import { countsAbove, fileOf, fractionsAbove, fractionsBelow, type Lever, leverOf, type Obstacle } from "./lever.js";
-import { locateQueue, percentsAbove, type Predicament, scaledUp, type SchedulerLevers, siteEdit } from "./lever.js";
+import {
+  countsAbove,
+  fileOf,
+  fractionsAbove,
+  fractionsBelow,
+  type Lever,
+  leverOf,
+  locateQueue,
+  type Obstacle,
+  percentsAbove,
+  type Predicament,
+  scaledUp,
+  type SchedulerLevers,
+  siteEdit,
+} from "./lever.js";
 
 /** Short enough to fire within the minute for which a live cluster is tried. */
 const SUGGESTED_TIMEOUT_SECONDS = 15;
@@ -46,8 +61,7 @@ class FairLevers {
       void obstacles.push({ sentence, origin, edit });
     if (!enabled.value) add("preemption is off", enabled, siteEdit(loaded, enabled, true));
     if (!thresholdPerLabel.value && circumstances.utilisation <= utilizationThreshold.value) {
-      const percent = (fraction: number): string => `${Math.round(fraction * 100)}%`;
-      const sentence = `the cluster is ${percent(circumstances.utilisation)} used, and preemption starts above ${percent(utilizationThreshold.value)}`;
+      const sentence = `the cluster is ${formatPercent(circumstances.utilisation)} used, and preemption starts above ${formatPercent(utilizationThreshold.value)}`;
       const lower = siteEdit(
         loaded,
         utilizationThreshold,

@@ -1,6 +1,7 @@
 import { unique } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
-import { type ConfigEdit, nameInDirectory } from "../../../config/edit/apply-edits.js";
+import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
+import { nameInDirectory } from "../../../config/files.js";
 import type { LoadedCluster } from "../../../config/load-cluster.js";
 import type { Cluster } from "../../../model/cluster.js";
 import type { JobSpec } from "../../../model/job.js";

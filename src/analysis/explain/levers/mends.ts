@@ -1,5 +1,6 @@
 import { unique } from "../../../base/collections.js";
-import { type ConfigEdit, nameInDirectory } from "../../../config/edit/apply-edits.js";
+import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
+import { nameInDirectory } from "../../../config/files.js";
 import type { LoadedCluster } from "../../../config/load-cluster.js";
 import { allQueues } from "../../../model/queue.js";
 import { fileOf, propertyEdit } from "./lever.js";

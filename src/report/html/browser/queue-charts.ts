@@ -1,5 +1,5 @@
 import uPlot from "uplot";
-import { formatDuration } from "../../../base/units.js";
+import { formatDuration, tidyFloat } from "../../../base/units.js";
 import type { PageData, QueueChart } from "../page-data.js";
 import { ALARM, element, explainOnHover, FONT, GRID, INK, legendEntry, MUTED, onWidth, TIME_STEPS_MS } from "./dom.js";
 
@@ -34,7 +34,7 @@ export function showQueueCharts(host: HTMLElement, data: PageData): void {
 function plot(cell: HTMLElement, { title, used, guaranteed, maximum }: QueueChart, data: PageData): void {
   const top = Math.max(1, ...used, ...guaranteed.map((amount) => amount ?? 0));
   const [divisor, unit] = data.unit === "slots" ? [1, "slots"] : top >= 2 ** 21 ? [2 ** 20, "TB"] : [1024, "GB"];
-  const format = (amount: number): string => `${Number(amount.toPrecision(3))} ${unit}`;
+  const format = (amount: number): string => `${tidyFloat(amount, 3)} ${unit}`;
   // A step lasts until the next begins, so the last needs a point at its end.
   const timesMs = [...used.map((_, step) => step * data.queueStepMs), data.endMs];
   const lines = [used, guaranteed, maximum].map((values) =>

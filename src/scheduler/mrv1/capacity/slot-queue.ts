@@ -1,4 +1,5 @@
 import { compareText } from "../../../base/text.js";
+import { tidyFloat } from "../../../base/units.js";
 import { type CapacityQueueSettings, SLOT_RESOURCE, type TaskType } from "../../../model/mrv1.js";
 import type { Queue } from "../../../model/queue.js";
 import type { Refusal } from "../../../model/refusal.js";
@@ -118,5 +119,5 @@ export function queueOrder(a: SlotQueue, b: SlotQueue): number {
 }
 
 function shown(float: number): number {
-  return Number(float.toPrecision(7));
+  return tidyFloat(float, 7);
 }

@@ -1,0 +1,38 @@
+/** The largest Java `int`, which Hadoop also writes for "no limit". */
+export const MAX_INT = 2 ** 31 - 1;
+
+/** Java trims only spaces and control characters, so a no-break space stays and spoils the value. */
+export function javaTrim(text: string): string {
+  let [start, end] = [0, text.length];
+  while (start < end && text.charCodeAt(start) <= 0x20) start++;
+  while (end > start && text.charCodeAt(end - 1) <= 0x20) end--;
+  return text.slice(start, end);
+}
+
+export function parseJavaInteger(text: string): number | undefined {
+  const hex = /^(-?)0x([\da-f]+)$/i.exec(text);
+  if (hex) return parseInt(hex[1]! + hex[2]!, 16);
+  return /^[+-]?\d+$/.test(text) && Math.abs(Number(text)) <= 2 ** 63 ? Number(text) : undefined;
+}
+
+/** Java also takes a trailing `f` or `d`, as in `0.8f`. */
+export function parseJavaDouble(text: string): number | undefined {
+  const match = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)[fd]?$/i.exec(javaTrim(text));
+  return match ? Number(match[1]) : undefined;
+}
+
+/** Java drops empty parts at the end. */
+export function splitAsJava(text: string, separator: string): string[] {
+  const parts = text.split(separator);
+  while (parts.at(-1) === "") parts.pop();
+  return parts;
+}
+
+/** A Java `float`, as `toString` writes it. */
+export function javaFloat(value: number): string {
+  const float = Math.fround(value);
+  let digits = 1;
+  while (digits < 9 && Math.fround(Number(float.toPrecision(digits))) !== float) digits++;
+  const shortest = Number(float.toPrecision(digits));
+  return Number.isInteger(shortest) ? shortest.toFixed(1) : String(shortest);
+}
