@@ -14,10 +14,7 @@ const suite: Suite = {
     const keys = { ...draft.keys };
     edit(keys, random.pick(draft.leaves).path, draft);
     const edited = { ...files, "capacity-scheduler.xml": capacityXml(keys) };
-    // At a refresh the oracle no longer knows the custom resources of yarn-site.xml, and so refuses any change.
-    return random.chance(0.5) && !draft.hasGpus
-      ? { features: [feature], files, next: edited }
-      : { features: [feature], files: edited };
+    return random.chance(0.5) ? { features: [feature], files, next: edited } : { features: [feature], files: edited };
   },
 };
 
