@@ -5,6 +5,7 @@ import tseslint from "typescript-eslint";
 export default defineConfig(
   { ignores: ["dist", "fixtures"] },
   js.configs.recommended,
+  { rules: { "no-duplicate-imports": "error" } },
   { files: ["**/*.js"], languageOptions: { globals: { process: "readonly", URL: "readonly" } } },
   { files: ["bin/*.js"], languageOptions: { sourceType: "commonjs" } },
   { files: ["test/**/*.ts"], extends: [tseslint.configs.recommended] },

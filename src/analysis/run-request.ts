@@ -4,7 +4,6 @@ import { type ConfigFiles, directoryPrefix, memoryFiles } from "../config/files.
 import { loadCluster, type LoadedCluster, type LoadOptions } from "../config/load-cluster.js";
 import type { Workload } from "../model/workload.js";
 import type { PlayOptions } from "./playback.js";
-import { simulate, type SimulationResult } from "./simulate.js";
 
 /** The files of a configuration directory, as plain data. */
 export interface FileBundle {
@@ -17,15 +16,6 @@ export interface FileBundle {
 export interface RunRequest extends Pick<PlayOptions, "untilMs" | "load" | "replacements"> {
   readonly files: FileBundle;
   readonly workload: Workload;
-}
-
-/** Runs requests, perhaps at the same time, and gives their results in order. */
-export type Runner = (requests: readonly RunRequest[]) => Promise<SimulationResult[]>;
-
-export const runInTurn: Runner = (requests) => Promise.resolve(requests.map(runRequest));
-
-export function runRequest(request: RunRequest): SimulationResult {
-  return simulate(loadBundle(request.files, request.load), request.workload, request);
 }
 
 export function loadBundle({ prefix, contents }: FileBundle, options?: LoadOptions): LoadedCluster {

@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { parseDurationMs } from "../base/units.js";
+import { type Command, Option } from "commander";
+import { durationArgument } from "./arguments.js";
 import type { Io } from "./io.js";
 
 /**
@@ -23,12 +23,6 @@ export function formatOption(...others: readonly string[]): Option {
 
 export function untilOption(): Option {
   return new Option("--until <time>", "stop at this virtual time, such as 90s or 5m").argParser(durationArgument);
-}
-
-export function durationArgument(text: string): number {
-  const ms = parseDurationMs(text);
-  if (ms === undefined) throw new InvalidArgumentError("Write a time with its unit, such as 1500ms, 30s, 5m or 2h.");
-  return ms;
 }
 
 export function withExamples(command: Command, ...examples: readonly string[]): Command {

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { Weighted } from "../config/traces/trace-options.js";
+import { wholeNumberArgument } from "./arguments.js";
 
 const MOST_USERS = 100_000;
 const MOST_FACTOR = 1_000_000;
@@ -12,7 +13,7 @@ export function withTraceOptions(command: Command): Command {
     .option("--queues <list>", "spread its jobs over queues, as in etl=3,adhoc=1", weightedList)
     .option("--users <list>", "spread them over these users, or over this many", userList)
     .option("--labels <list>", "spread them over labels; - is none: gpu=1,-=9", weightedList)
-    .option("--seed <number>", "decides which job gets which (default: 1)", seed)
+    .option("--seed <number>", "decides which job gets which (default: 1)", wholeNumberArgument(0, 999_999_999))
     .option("--arrival-rate <factor>", "submit jobs this many times as fast", factor)
     .option("--job-size <factor>", "give jobs this many times as many tasks", factor)
     .optionsGroup("Options:");
@@ -35,11 +36,6 @@ function userList(text: string): Weighted[] {
   const count = Number(text);
   if (count < 1 || count > MOST_USERS) throw new InvalidArgumentError(`Ask for 1 to ${MOST_USERS} users.`);
   return Array.from({ length: count }, (_, index) => ({ name: `user${index + 1}`, weight: 1 }));
-}
-
-function seed(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Write a whole number of up to nine digits.");
-  return Number(text);
 }
 
 function factor(text: string): number {

@@ -8,6 +8,21 @@ const MAXIMUM_ALLOCATION_KEY = /^yarn\.(?:scheduler\.maximum-allocation-|resourc
 const CAPACITY_KEY = /^yarn\.(?:scheduler\.capacity|resourcemanager\.(?:scheduler\.monitor|monitor\.capacity))\./;
 const MRV1_QUEUE_KEY = /^mapred\.(?:queue|capacity-scheduler)\./;
 
+/** Site keys that a command of their own reads again.  */
+export const OWN_COMMANDS: readonly (readonly [key: RegExp, flag: string])[] = [
+  [/^yarn\.admin\.acl$/, "-refreshAdminAcls"],
+  [/^yarn\.cluster\.max-application-priority$/, "-refreshClusterMaxPriority"],
+  [/^yarn\.resourcemanager\.nodes\.(?:in|ex)clude-path$|^mapred\.hosts(?:\.exclude)?$/, "-refreshNodes"],
+];
+
+export function adminCommand({ engine }: Cluster): string {
+  return engine === "yarn" ? "yarn rmadmin" : "hadoop mradmin";
+}
+
+export function hasOwnCommand(key: string): boolean {
+  return OWN_COMMANDS.some(([pattern]) => pattern.test(key));
+}
+
 /** Whether `-refreshQueues` takes this key from the site files. */
 export function isRefreshedKey({ engine, scheduling }: Cluster, key: string): boolean {
   if (engine === "mrv1") return MRV1_QUEUE_KEY.test(key);

@@ -67,7 +67,7 @@ export function notesOnShares({ labelling, scheduling }: Cluster, shares: readon
 }
 
 /** `64G/16`: memory and cores, then any other resource that is not zero. Under MRv1, `8m/4r`: map and reduce slots. */
-export function formatSize({ memoryMb, vcores, resources = {} }: Size): string {
+function formatSize({ memoryMb, vcores, resources = {} }: Size): string {
   if (MAP_SLOTS in resources) return `${resources[MAP_SLOTS]}m/${resources[REDUCE_SLOTS]}r`;
   const others = Object.entries(resources)
     .filter(([, amount]) => amount > 0)

@@ -1,14 +1,16 @@
 import { expect, test } from "vitest";
-import { runInTurn, type RunRequest } from "../../src/analysis/run-request.js";
+import { timeRequest } from "../../src/analysis/plan/timed-run.js";
+import type { RunRequest } from "../../src/analysis/run-request.js";
 import { InputError } from "../../src/base/finding.js";
-import { parallelRunner } from "../../src/cli/parallel/pool.js";
+import { runInParallel } from "../../src/cli/parallel/pool.js";
 import { packageRoot } from "../support/paths.js";
 import { fixtureFiles, prepare } from "../support/play.js";
 
 const contents = fixtureFiles("labels");
 const workload = { jobs: prepare(contents).simulation.jobs.map(({ spec }) => spec), events: [] };
 const silent = { write: () => true };
-const inThreads = parallelRunner({ stdout: silent, stderr: silent, env: { LBS_THREADS: "2" }, cwd: ".", packageRoot });
+const io = { stdout: silent, stderr: silent, env: { LBS_THREADS: "2" }, cwd: ".", packageRoot };
+const inThreads = (requests: RunRequest[]) => runInParallel(io, "time", requests, 0);
 
 test("worker threads give the results of one thread, in order", async () => {
   const requests: RunRequest[] = [500_000, 5000, 50_000].map((untilMs) => ({
@@ -16,7 +18,7 @@ test("worker threads give the results of one thread, in order", async () => {
     workload,
     untilMs,
   }));
-  expect(await inThreads(requests)).toEqual(await runInTurn(requests));
+  expect(await inThreads(requests)).toEqual(requests.map(timeRequest));
 });
 
 test("an error in a worker thread keeps its type", async () => {

@@ -3,7 +3,7 @@ import type { Answer, JobAnswer } from "./answer.js";
 export const ASPECTS = ["loads", "shares", "outcome", "time", "refresh"] as const;
 export type Aspect = (typeof ASPECTS)[number];
 
-export const TIME_TOLERANCE = 0.05;
+const TIME_TOLERANCE = 0.05;
 
 /** One thing that both sides were asked. */
 export interface Comparison {

@@ -1,7 +1,7 @@
 import { type Files, yamlFile } from "./play.js";
 import { escapeXml, siteXml } from "./xml.js";
 
-export const FAIR_CLASS = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler";
+const FAIR_CLASS = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler";
 
 export type Values = Record<string, string | number | boolean>;
 

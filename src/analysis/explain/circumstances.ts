@@ -14,7 +14,7 @@ export function waitingStage(job: SimJob): SimStage | undefined {
   return job.isLive ? job.stages.find(({ pending }) => pending > 0) : undefined;
 }
 
-export function shareOf(shares: readonly QueueShare[], job: SimJob): QueueShare | undefined {
+function shareOf(shares: readonly QueueShare[], job: SimJob): QueueShare | undefined {
   const rows = shares.filter(({ path }) => path === job.queuePath);
   return rows.find(({ partition }) => partition === waitingStage(job)?.partition) ?? rows[0];
 }

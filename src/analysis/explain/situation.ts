@@ -55,7 +55,7 @@ export interface Unloaded {
 export type TrialRunner = (requests: readonly RunRequest[]) => Promise<Trial[]>;
 
 /** How far a live cluster runs on to show what a change does. */
-export const LIVE_TRIAL_MS = 60_000;
+const LIVE_TRIAL_MS = 60_000;
 
 export function runTrial(request: RunRequest): Trial {
   try {

@@ -6,7 +6,7 @@ import { DEFAULT_RACK } from "../../model/node.js";
 import { sizeFields } from "./amounts.js";
 import { type Evidence, isInService, liveQueues, type SeenNode } from "./evidence.js";
 import { type AddNote, TWIN_FILES } from "./notes.js";
-import { inline, listEntry, section } from "./write-yaml.js";
+import { inline, listEntry, section } from "../../config/yaml/write-yaml.js";
 
 const FILE = TWIN_FILES.cluster;
 

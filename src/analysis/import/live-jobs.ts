@@ -15,7 +15,7 @@ import {
 import type { TwinInventory } from "./inventory.js";
 import { type AddNote, oneLine, TWIN_FILES } from "./notes.js";
 import type { Application } from "./reply-schemas.js";
-import { listEntry } from "./write-yaml.js";
+import { listEntry } from "../../config/yaml/write-yaml.js";
 
 const FILE = TWIN_FILES.workload;
 /** Time for one ApplicationMaster to start before the next comes. */

@@ -26,7 +26,7 @@ import {
 } from "./live-jobs.js";
 import { type AddNote, headingOf, type Note, TWIN_FILES, type TwinFile } from "./notes.js";
 import { schedulerOf, siteOf, stepMbOf } from "./site.js";
-import { inline, section, yamlDocument } from "./write-yaml.js";
+import { inline, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 
 /** Where the queues came from: the user's files, the ResourceManager's store, or its report on each queue. */
 export type QueueSource = "files" | "scheduler-conf" | "rebuilt";

@@ -10,7 +10,7 @@ import { kindOf } from "../../lint/file-kind.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { MILLI_DISKS, type Size } from "../../model/resources.js";
 import { inventoryLines } from "../import/inventory.js";
-import { inline, section, yamlDocument } from "../import/write-yaml.js";
+import { inline, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 import type { Draft, Keys } from "./draft.js";
 import { REPLACED_CAPACITY_KEY } from "./from-capacity.js";
 import { partitionScript } from "./labels.js";

@@ -6,7 +6,7 @@ import { isMrv1Scheduling } from "../../model/mrv1.js";
 import { allQueues, lineage, type Queue } from "../../model/queue.js";
 import { MAP_SLOTS, MEMORY } from "../../model/resources.js";
 import { declaredPools } from "../../scheduler/mrv1/fair/pools.js";
-import { listEntry, section, yamlDocument } from "../import/write-yaml.js";
+import { listEntry, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 
 export const MOST_SAMPLED_QUEUES = 1000;
 const MOST_TASKS = 100_000;

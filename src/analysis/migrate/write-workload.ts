@@ -4,7 +4,7 @@ import { formatDuration } from "../../base/units.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import type { Workload, WorkloadEvent } from "../../model/workload.js";
 import { sizeFields } from "../import/amounts.js";
-import { inline, listEntry, section, yamlDocument } from "../import/write-yaml.js";
+import { inline, listEntry, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 
 const SLOW_START_KEY = "mapreduce.job.reduce.slowstart.completedmaps";
 /** The fields state these, or the new cluster does not read them. */

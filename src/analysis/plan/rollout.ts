@@ -3,7 +3,13 @@ import { foldHosts } from "../../base/fold-hosts.js";
 import { listSome } from "../../base/text.js";
 import { nameInDirectory } from "../../config/files.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
-import { changedSiteKeys, isRefreshedKey } from "../../config/refreshed-keys.js";
+import {
+  adminCommand,
+  changedSiteKeys,
+  hasOwnCommand,
+  isRefreshedKey,
+  OWN_COMMANDS,
+} from "../../config/refreshed-keys.js";
 import type { Change, ChangeKind } from "./change.js";
 import { GROUPS, LABELS_FILE, resolvedSettings } from "./settings.js";
 import { unknownToTwin } from "./twin-keys.js";
@@ -15,22 +21,14 @@ export interface Step {
   readonly because: string;
   readonly isRestart: boolean;
 }
-
-/** Site keys that a command of their own reads again. */
-const OWN_COMMANDS: readonly (readonly [key: RegExp, flag: string])[] = [
-  [/^yarn\.admin\.acl$/, "-refreshAdminAcls"],
-  [/^yarn\.cluster\.max-application-priority$/, "-refreshClusterMaxPriority"],
-  [/^yarn\.resourcemanager\.nodes\.(?:in|ex)clude-path$|^mapred\.hosts(?:\.exclude)?$/, "-refreshNodes"],
-];
 const WORKER_KEY = /^yarn\.nodemanager\.|^mapred(?:uce)?\.tasktracker\./;
 const DAEMON_KEY = /^yarn\.(?:resourcemanager|scheduler|node-labels)\./;
 
 /** In an order that works: partitions exist before queues use them, and are removed after. */
 export function rolloutSteps(old: LoadedCluster, next: LoadedCluster, changes: readonly Change[]): Step[] {
   const isYarn = old.cluster.engine === "yarn";
-  const [admin, daemon, workers] = isYarn
-    ? ["yarn rmadmin", "ResourceManager", "NodeManagers"]
-    : ["hadoop mradmin", "JobTracker", "TaskTrackers"];
+  const admin = adminCommand(old.cluster);
+  const [daemon, workers] = isYarn ? ["ResourceManager", "NodeManagers"] : ["JobTracker", "TaskTrackers"];
   const steps: Step[] = [];
   const add = (action: string, causes: readonly string[], isRestart = false): void => {
     if (causes.length > 0) steps.push({ action, because: listSome(unique(causes)), isRestart });
@@ -44,7 +42,7 @@ export function rolloutSteps(old: LoadedCluster, next: LoadedCluster, changes: r
       .map(({ partition }) => partition!);
 
   const { refreshed, restarted } = effectiveSiteKeys(old, next, changes);
-  const hasOwnCommand = (key: string): boolean => OWN_COMMANDS.some(([pattern]) => pattern.test(key));
+
   const forDaemon = restarted.filter((key) => !hasOwnCommand(key) && !WORKER_KEY.test(key));
   const scheduler = ofKind("scheduler").map(() => "the scheduler");
   add(`restart the ${daemon}`, [...scheduler, ...forDaemon], true);

@@ -1,4 +1,5 @@
-import { type CommandDefinition, configOption, durationArgument, formatOption, withExamples } from "../command.js";
+import { durationArgument } from "../arguments.js";
+import { type CommandDefinition, configOption, formatOption, withExamples } from "../command.js";
 import type { AdvanceOptions } from "../state/advance.js";
 
 export const advance: CommandDefinition = (program, io) => {

@@ -1,8 +1,9 @@
-import { InvalidArgumentError } from "commander";
-import { parseMemoryMb } from "../../base/units.js";
+import { memoryArgument, wholeNumberArgument } from "../arguments.js";
 import { type CommandDefinition, configOption, formatOption, untilOption, withExamples } from "../command.js";
 import type { ExplainOptions } from "../explain/run-explain.js";
 import { withTraceOptions } from "../trace-options.js";
+
+const count = wholeNumberArgument(1, 9_999_999);
 
 export const explain: CommandDefinition = (program, io, exit) => {
   const command = program
@@ -18,9 +19,9 @@ export const explain: CommandDefinition = (program, io, exit) => {
     .option("--queue <queue>", "the queue that it names")
     .option("--label <label>", "its MapR label expression, or its Apache partition")
     .option("--tasks <count>", "how many tasks it runs at once (default: 1)", count)
-    .option("--memory <size>", "the memory of each task (default: 1g)", memory)
+    .option("--memory <size>", "the memory of each task (default: 1g)", memoryArgument)
     .option("--vcores <count>", "the cores of each task (default: 1)", count)
-    .option("--am-memory <size>", "its ApplicationMaster's memory (default: 1536m)", memory)
+    .option("--am-memory <size>", "its ApplicationMaster's memory (default: 1536m)", memoryArgument)
     .option("--am-vcores <count>", "its ApplicationMaster's cores (default: 1)", count)
     .action(async (job: string | undefined, options: ExplainOptions) => {
       const { runExplain } = await import("../explain/run-explain.js");
@@ -33,14 +34,3 @@ export const explain: CommandDefinition = (program, io, exit) => {
     "lbs explain --user ann --queue adhoc --tasks 50 --memory 4g",
   );
 };
-
-function count(text: string): number {
-  if (!/^[1-9]\d{0,6}$/.test(text)) throw new InvalidArgumentError("Write a whole number from 1 to 9999999.");
-  return Number(text);
-}
-
-function memory(text: string): number {
-  const mb = parseMemoryMb(text);
-  if (!mb) throw new InvalidArgumentError("Write a size, such as 512m or 4g.");
-  return mb;
-}

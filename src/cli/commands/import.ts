@@ -1,5 +1,6 @@
-import { InvalidArgumentError, Option } from "commander";
-import { type CommandDefinition, durationArgument, formatOption, withExamples } from "../command.js";
+import { Option } from "commander";
+import { durationArgument, wholeNumberArgument } from "../arguments.js";
+import { type CommandDefinition, formatOption, withExamples } from "../command.js";
 import type { ImportOptions } from "../import/run-import.js";
 
 const ENVIRONMENT = `
@@ -24,7 +25,7 @@ export const importCluster: CommandDefinition = (program, io, exit) => {
     .option("--user <name>", "ask as this user.name (default: $HADOOP_USER_NAME)")
     .option("--ca <file>", "trust this certificate authority, in PEM")
     .addOption(time("--timeout <time>", "give up on a server that is silent this long", "30s"))
-    .option("--retries <count>", "how often to repeat a request that fails", countArgument, 2)
+    .option("--retries <count>", "how often to repeat a request that fails", wholeNumberArgument(0, 99), 2)
     .option("--curl", "only print the curl commands that save the replies, for Kerberos")
     .addOption(formatOption())
     .addHelpText("after", ENVIRONMENT)
@@ -39,8 +40,3 @@ export const importCluster: CommandDefinition = (program, io, exit) => {
     "yarn node -list -showDetails | lbs import - twin",
   );
 };
-
-function countArgument(text: string): number {
-  if (!/^\d{1,2}$/.test(text)) throw new InvalidArgumentError("Write a whole number from 0 to 99.");
-  return Number(text);
-}

@@ -1,5 +1,5 @@
-import { InvalidArgumentError, Option } from "commander";
-import { parseMemoryMb } from "../../base/units.js";
+import { Option } from "commander";
+import { memoryArgument } from "../arguments.js";
 import { type CommandDefinition, formatOption, untilOption, withExamples } from "../command.js";
 import type { MigrateFlags } from "../migrate/run-migrate.js";
 import { withTraceOptions } from "../trace-options.js";
@@ -34,9 +34,3 @@ export const migrate: CommandDefinition = (program, io, exit) => {
     "lbs migrate --to capacity new --config fair-scheduler.xml",
   );
 };
-
-function memoryArgument(text: string): number {
-  const mb = parseMemoryMb(text);
-  if (!mb) throw new InvalidArgumentError("Write a size above 0, such as 512m or 2g.");
-  return mb;
-}

@@ -1,5 +1,5 @@
 import { type CommandDefinition, configOption, formatOption, withExamples } from "../command.js";
-import type { NodesOptions } from "../list-nodes.js";
+import type { NodesOptions } from "../nodes/run-nodes.js";
 
 export const nodes: CommandDefinition = (program, io, exit) => {
   const command = program
@@ -11,8 +11,8 @@ export const nodes: CommandDefinition = (program, io, exit) => {
     .addOption(configOption())
     .addOption(formatOption())
     .action(async (expression: string | undefined, options: NodesOptions) => {
-      const { listNodes } = await import("../list-nodes.js");
-      exit(await listNodes(io, expression, options));
+      const { runNodes } = await import("../nodes/run-nodes.js");
+      exit(await runNodes(io, expression, options));
     });
   withExamples(command, "lbs nodes 'big && !slow'", "lbs nodes good --queue Marketing.Reports");
 };

@@ -2,8 +2,6 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { containerCount, type Runner } from "../../analysis/run-request.js";
-import { sumOf } from "../../base/collections.js";
 import type { Io } from "../io.js";
 import { runTask, type TaskInput, type TaskName, type TaskReply, type TaskResult } from "./tasks.js";
 
@@ -37,13 +35,6 @@ export async function runInParallel<Name extends TaskName>(
     await Promise.all(workers.map((worker) => worker.terminate()));
   }
   return results as TaskResult<Name>[];
-}
-
-export function parallelRunner(io: Io): Runner {
-  return (requests) => {
-    const containers = sumOf(requests, ({ workload }) => containerCount(workload));
-    return runInParallel(io, "simulate", requests, containers);
-  };
 }
 
 /** `LBS_THREADS` overrides the estimate. */

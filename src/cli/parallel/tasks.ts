@@ -1,14 +1,12 @@
 import { scoreRequest } from "../../analysis/compare.js";
 import { runTrial } from "../../analysis/explain/situation.js";
 import { timeRequest } from "../../analysis/plan/timed-run.js";
-import { runRequest } from "../../analysis/run-request.js";
 import { appraise } from "../../analysis/tune/appraise.js";
 
 /** What a worker thread can be asked to do. Inputs and results are plain data. */
 export const TASKS = {
   appraise,
   score: scoreRequest,
-  simulate: runRequest,
   time: timeRequest,
   trial: runTrial,
 } satisfies Record<string, (input: never) => unknown>;

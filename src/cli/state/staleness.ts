@@ -1,10 +1,10 @@
-import { formatDuration } from "../../base/units.js";
 import { listSome } from "../../base/text.js";
+import { formatDuration } from "../../base/units.js";
 import { baseName } from "../../config/files.js";
 import { loadCluster } from "../../config/load-cluster.js";
-import { changedSiteKeys } from "../../config/refreshed-keys.js";
-import { ALLOCATIONS_POLL_MS, type VirtualCluster } from "./virtual-cluster.js";
+import { adminCommand, changedSiteKeys, hasOwnCommand, OWN_COMMANDS } from "../../config/refreshed-keys.js";
 import { changedFiles, isSame, type Part } from "./setup.js";
+import { ALLOCATIONS_POLL_MS, type VirtualCluster } from "./virtual-cluster.js";
 
 /** A sentence for each file that says something else than the cluster has loaded, with what would load it. */
 export function stalenessHints(cluster: VirtualCluster): string[] {
@@ -18,8 +18,9 @@ export function stalenessHints(cluster: VirtualCluster): string[] {
   return [...hints, ...(hasSiteChanged ? siteHints(cluster) : []), ...twoCopiesHints(cluster)];
 }
 
-function remedy({ model: { engine, labelling } }: VirtualCluster, part: Exclude<Part, "site">): string {
-  const admin = engine === "yarn" ? "yarn rmadmin" : "hadoop mradmin";
+function remedy({ model }: VirtualCluster, part: Exclude<Part, "site">): string {
+  const { engine, labelling } = model;
+  const admin = adminCommand(model);
   const poll = (everyMs: number): string => `\`lbs advance ${formatDuration(everyMs)}\` for the next poll`;
   switch (part) {
     case "labels": {
@@ -41,7 +42,18 @@ function siteHints(cluster: VirtualCluster): string[] {
   const { refreshed, others } = changedSiteKeys(cluster.loaded, loadCluster(cluster.current));
   const hint = (changed: readonly string[], advice: string): string[] =>
     changed.length === 0 ? [] : [`the site files have changed ${listSome(changed)} since they were loaded: ${advice}`];
-  return [...hint(refreshed, remedy(cluster, "queues")), ...hint(others, "that needs a restart, which is `lbs reset`")];
+  const byOwnCommand = OWN_COMMANDS.flatMap(([pattern, flag]) =>
+    hint(
+      others.filter((key) => pattern.test(key)),
+      `a real cluster takes that at \`${adminCommand(cluster.model)} ${flag}\`, and this one at \`lbs reset\``,
+    ),
+  );
+  const byRestart = others.filter((key) => !hasOwnCommand(key));
+  return [
+    ...hint(refreshed, remedy(cluster, "queues")),
+    ...byOwnCommand,
+    ...hint(byRestart, "that needs a restart, which is `lbs reset`"),
+  ];
 }
 
 function twoCopiesHints({ load, current }: VirtualCluster): string[] {

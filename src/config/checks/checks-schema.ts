@@ -1,7 +1,19 @@
 import * as v from "valibot";
 import { hostRanges, rack } from "../inventory/cluster-schema.js";
-import { anyText, decimal, fields, name, oneOf, oneOrMore, optional, required } from "../yaml/fields.js";
-import { SIZE_FIELDS, time, version, wholeNumber } from "../yaml/fields.js";
+import {
+  anyText,
+  decimal,
+  fields,
+  name,
+  oneOf,
+  oneOrMore,
+  optional,
+  required,
+  SIZE_FIELDS,
+  time,
+  version,
+  wholeNumber,
+} from "../yaml/fields.js";
 
 const nodeFields = fields({
   label: optional(anyText, 'A MapR label expression, or an Apache partition; "" is the nodes with no label.'),

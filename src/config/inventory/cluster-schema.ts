@@ -1,6 +1,18 @@
 import * as v from "valibot";
-import { fields, flag, name, named, oneOf, oneOrMore, optional, required, scalar } from "../yaml/fields.js";
-import { SIZE_FIELDS, version, wholeNumber } from "../yaml/fields.js";
+import {
+  fields,
+  flag,
+  name,
+  named,
+  oneOf,
+  oneOrMore,
+  optional,
+  required,
+  scalar,
+  SIZE_FIELDS,
+  version,
+  wholeNumber,
+} from "../yaml/fields.js";
 import { parseHostRange } from "./host-range.js";
 
 export const hostRanges = oneOrMore(

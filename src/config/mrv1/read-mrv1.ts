@@ -11,7 +11,7 @@ import { readJobTracker } from "./job-tracker.js";
 import { readLearning } from "./learning.js";
 import { Values } from "./values.js";
 
-export const MRV1_SCHEDULER_KEY = "mapred.jobtracker.taskScheduler";
+const MRV1_SCHEDULER_KEY = "mapred.jobtracker.taskScheduler";
 const PACKAGE = "org.apache.hadoop.mapred.";
 const CLASSES: ReadonlyMap<string, Mrv1SchedulerName> = new Map([
   [`${PACKAGE}JobQueueTaskScheduler`, "fifo"],

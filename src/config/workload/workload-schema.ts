@@ -1,8 +1,22 @@
 import * as v from "valibot";
 import { PRIORITIES } from "../../model/job.js";
 import { hostRanges, nodeGroupSchema, rack } from "../inventory/cluster-schema.js";
-import { anyText, decimal, fields, flag, name, named, optional, required, scalar } from "../yaml/fields.js";
-import { SIZE_FIELDS, time, timeOrForever, version, wholeNumber } from "../yaml/fields.js";
+import {
+  anyText,
+  decimal,
+  fields,
+  flag,
+  name,
+  named,
+  optional,
+  required,
+  scalar,
+  SIZE_FIELDS,
+  time,
+  timeOrForever,
+  version,
+  wholeNumber,
+} from "../yaml/fields.js";
 import { parsePriority, PRIORITY_HELP } from "./resolve-job.js";
 
 const localityFields = fields({

@@ -39,7 +39,7 @@ export function escapeXml(text: string): string {
 }
 
 /** XML forbids `--` in a comment, so a space goes between the dashes. */
-export function xmlComment(text: string, indent = ""): string {
+function xmlComment(text: string, indent = ""): string {
   const lines = legalXml(text)
     .replace(/-(?=-)/g, "- ")
     .split(/\r\n?|\n/);

@@ -112,7 +112,7 @@ export function decimal(minimum: number, maximum: number): Scalar<number> {
   );
 }
 
-export const memory = scalar(
+const memory = scalar(
   "an amount of memory",
   "write 512m, 64g, or a number of megabytes",
   (text) => within(parseMemoryMb(text), 0, MAX_INT),

@@ -1,8 +1,18 @@
 import { expect, test } from "vitest";
 import { yamlFile } from "../../support/play.js";
 import { siteXml } from "../../support/xml.js";
-import { commands, DETACH, fairXml, hostOf, hostsUsed, labelled, LABELS, LABELS_PATH } from "./clusters.js";
-import { NESTED, unwrapped } from "./clusters.js";
+import {
+  commands,
+  DETACH,
+  fairXml,
+  hostOf,
+  hostsUsed,
+  labelled,
+  LABELS,
+  LABELS_PATH,
+  NESTED,
+  unwrapped,
+} from "./clusters.js";
 
 const IN_NESTED = `-Dmapreduce.job.queuename=${NESTED}`;
 const BIG = [200, 203, 204].map(hostOf);
@@ -120,6 +130,19 @@ test("the Capacity Scheduler's file changes only at a refresh, which may be refu
   expect(hostsUsed(await jar(IN_NESTED))).toEqual([hostOf(201)]);
 });
 
+test("a site key that has a refresh command of its own is not said to need a restart", async () => {
+  const { run, edit } = labelled("yarn fair");
+  await run("advance 5s");
+  edit(
+    "yarn-site.xml",
+    "</configuration>",
+    "<property><name>yarn.admin.acl</name><value>ops</value></property></configuration>",
+  );
+  const said = unwrapped((await run("yarn node -list")).stderr);
+  expect(said).toMatch(/yarn.admin.acl .* `yarn rmadmin -refreshAdminAcls`, and this one at `lbs reset`/);
+  expect(said).not.toContain("restart");
+});
+
 test("mradmin takes the queues' keys from mapred-site.xml while a job runs, and no others", async () => {
   const { run, jar, edit, stateOf, job } = labelled("mrv1 capacity");
   await jar(DETACH);
@@ -140,7 +163,10 @@ test("another scheduler needs a reset", async () => {
   const { run, edit } = labelled("mrv1 fifo");
   await run("hadoop job -list");
   edit("cluster.yaml", "fifo", "fair");
-  expect(await run("hadoop mradmin -refreshNodes")).toMatchObject({ code: 255, stderr: expect.stringMatching(/restart/) });
+  expect(await run("hadoop mradmin -refreshNodes")).toMatchObject({
+    code: 255,
+    stderr: expect.stringMatching(/restart/),
+  });
   await run("reset");
   expect((await run("hadoop mradmin -refreshNodes")).code).toBe(0);
 });

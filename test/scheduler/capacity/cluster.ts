@@ -4,7 +4,7 @@ import { MAPRED_SITE } from "../../conformance/generate.js";
 import { yamlFile } from "../../support/play.js";
 import { siteXml } from "../../support/xml.js";
 
-export const TWO_QUEUES = { "root.queues": "a,b", "root.a.capacity": 25, "root.b.capacity": 75 };
+const TWO_QUEUES = { "root.queues": "a,b", "root.a.capacity": 25, "root.b.capacity": 75 };
 export const FOUR_NODES = { nodes: [{ hosts: "n[1-4]", memory: "8g", vcores: 8 }] };
 
 /** By default 32 GB on four nodes, a quarter of it for queue `a` and the rest for `b`. */

@@ -1,8 +1,17 @@
 import type { Origin } from "../../../base/setting.js";
 import { formatAcl } from "../../../model/acl.js";
 import { findQueue } from "../../../model/queue.js";
-import { countsAbove, fileOf, type Lever, leverOf, percentsAbove, type Predicament, propertyEdit } from "./lever.js";
-import { type SchedulerLevers, siteEdit } from "./lever.js";
+import {
+  countsAbove,
+  fileOf,
+  type Lever,
+  leverOf,
+  percentsAbove,
+  type Predicament,
+  propertyEdit,
+  type SchedulerLevers,
+  siteEdit,
+} from "./lever.js";
 
 export const mrv1Levers: SchedulerLevers = {
   levers(predicament) {

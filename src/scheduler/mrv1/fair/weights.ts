@@ -8,7 +8,7 @@ import type { WeightAdjuster } from "../task-scheduler.js";
 export const LEAST_WEIGHT = 1e-9;
 
 /** `NewJobWeightBooster`: a young job weighs more, so that a short one ends sooner. */
-export function newJobBooster(factor: number, durationMs: number): WeightAdjuster {
+function newJobBooster(factor: number, durationMs: number): WeightAdjuster {
   return {
     adjustWeight: (job, _type, weight, nowMs) => (nowMs - job.acceptedMs < durationMs ? weight * factor : weight),
     nextChangeMs: (job, nowMs) => (nowMs - job.acceptedMs < durationMs ? job.acceptedMs + durationMs : Infinity),

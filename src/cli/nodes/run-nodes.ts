@@ -1,11 +1,11 @@
-import { UsageError } from "../base/finding.js";
-import { selectNodes } from "../analysis/select-nodes.js";
-import { plural } from "../base/units.js";
-import { NO_PARTITION } from "../model/node.js";
-import { caveatFields } from "../report/caveats.js";
-import { renderTable } from "../report/table.js";
-import { currentUser, EXIT, hint, type Io, print, printJson, styleOf, warn } from "./io.js";
-import { openCluster } from "./open-cluster.js";
+import { UsageError } from "../../base/finding.js";
+import { selectNodes } from "../../analysis/select-nodes.js";
+import { plural } from "../../base/units.js";
+import { NO_PARTITION } from "../../model/node.js";
+import { caveatFields } from "../../report/caveats.js";
+import { renderTable } from "../../report/table.js";
+import { currentUser, EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
+import { openCluster } from "../open-cluster.js";
 
 export interface NodesOptions {
   readonly queue?: string;
@@ -14,7 +14,7 @@ export interface NodesOptions {
   readonly format: string;
 }
 
-export async function listNodes(io: Io, text: string | undefined, options: NodesOptions): Promise<number> {
+export async function runNodes(io: Io, text: string | undefined, options: NodesOptions): Promise<number> {
   if (options.user !== undefined && options.queue === undefined)
     throw new UsageError("--user needs --queue", "name the queue that the user submits to");
   const loaded = openCluster(io, options);

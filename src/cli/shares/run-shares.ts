@@ -1,0 +1,40 @@
+import { compareShares } from "../../analysis/compare-shares.js";
+import { queueShares } from "../../analysis/shares.js";
+import { UsageError } from "../../base/finding.js";
+import type { TraceOptions } from "../../config/traces/trace-options.js";
+import { caveatFields } from "../../report/caveats.js";
+import { renderComparedShares } from "../../report/compared-shares.js";
+import { notesOnShares, renderShares } from "../../report/shares.js";
+import { hint, type Io, print, printJson, styleOf } from "../io.js";
+import { openCluster } from "../open-cluster.js";
+import { openWorkload } from "../open-workload.js";
+
+export interface SharesOptions extends TraceOptions {
+  readonly config?: string;
+  readonly until?: number;
+  readonly compareLabels?: boolean;
+  readonly format: string;
+}
+
+export async function runShares(io: Io, path: string | undefined, options: SharesOptions): Promise<void> {
+  if ((path === undefined) !== (options.until === undefined)) {
+    throw new UsageError(
+      "a workload and --until go together",
+      "name both, as in `lbs shares workload.yaml --until 2m`, or neither",
+    );
+  }
+  const loaded = openCluster(io, options);
+  const opened = path === undefined ? undefined : await openWorkload(io, path, loaded, options);
+  const moment = { untilMs: options.until ?? 0, replacements: opened?.replacements };
+  const caveats = caveatFields(loaded.cluster, opened?.assumptions);
+  if (options.compareLabels) {
+    const comparison = compareShares(loaded, opened?.workload, moment);
+    if (options.format === "json") return printJson(io, { ...comparison, ...caveats });
+    return print(io, renderComparedShares(styleOf(io), comparison));
+  }
+  const queues = queueShares(loaded, opened?.workload, moment);
+  if (options.format === "json") return printJson(io, { queues, ...caveats });
+  const groupWord = loaded.cluster.labelling.kind === "mapr" ? "label" : "partition";
+  print(io, renderShares(styleOf(io), queues, { showUse: opened !== undefined, groupWord }));
+  for (const note of notesOnShares(loaded.cluster, queues)) hint(io, `note: ${note}`);
+}
