@@ -133,6 +133,10 @@ export class Properties {
     return withValue(setting, Math.fround(setting.value));
   }
 
+  double(key: string, fallback: number): Setting<number> {
+    return this.parsed(key, fallback, parseJavaDouble, "a number");
+  }
+
   private expand({ name, value: written, valueSpan: span }: Property): string {
     if (!written.includes("${")) return written;
     const { value, unsetVariables, failure } = expandVariables(written, (key) => this.written(key));
