@@ -19,13 +19,20 @@ export const MAP_SLOTS = "map-slots";
 export const REDUCE_SLOTS = "reduce-slots";
 
 /**
- * A vector for the simulator's inner loops. V8 has four layouts for arrays of numbers, and throws compiled code away
+ * Zeros. V8 has four layouts for arrays of numbers, and throws away the compiled code of the simulator's inner loops
  * each time that it meets another. All vectors made here have one layout: dense, and of doubles from the start.
  */
+export function noResources(length: number): number[] {
+  const vector = [NaN, NaN];
+  while (vector.length > length) vector.pop();
+  for (let index = 0; index < length; index++) vector[index] = 0;
+  return vector;
+}
+
+/** A copy in the layout of `noResources`. */
 export function vectorOf(amounts: Resources): number[] {
-  const vector = [NaN];
-  vector.pop();
-  for (const amount of amounts) vector.push(amount);
+  const vector = noResources(amounts.length);
+  for (let index = 0; index < vector.length; index++) vector[index] = amounts[index]!;
   return vector;
 }
 
@@ -42,10 +49,6 @@ export function toSize(amounts: Resources, names: readonly string[]): Size {
   if (names.length === BASIC_RESOURCE_NAMES.length) return basic;
   const others = names.map((name, index) => [name, amounts[index]!] as const).slice(BASIC_RESOURCE_NAMES.length);
   return { ...basic, resources: Object.fromEntries(others) };
-}
-
-export function noResources(length: number): number[] {
-  return vectorOf(new Array<number>(length).fill(0));
 }
 
 export function fitsIn(asked: Resources, room: Resources): boolean {

@@ -36,6 +36,9 @@ export class Engine implements SchedulerContext {
   private readonly host: EngineHost;
   /** 1 for each node that is not known to be full. */
   private readonly open: Uint8Array;
+  /** By node, the count that `watchNode` keeps. */
+  private readonly watches: Int32Array;
+  private watchCount = 0;
   private readonly eligibility = new Map<string, Uint8Array>();
   private idleAtVersion = -1;
 
@@ -46,6 +49,7 @@ export class Engine implements SchedulerContext {
     this.total = noResources(cluster.resourceNames.length);
     for (const group of this.groups) addTo(this.total, group.total, group.nodes.length);
     this.open = new Uint8Array(this.nodes.length).fill(1);
+    this.watches = new Int32Array(this.nodes.length);
     this.scheduler = createScheduler(this);
     this.endings = new Endings(this.scheduler.heartbeatMs);
   }
@@ -173,15 +177,21 @@ export class Engine implements SchedulerContext {
     else for (const { index } of nodes) this.open[index] = 1;
   }
 
+  watchNode({ index }: SimNode, change: number): void {
+    this.watches[index]! += change;
+    this.watchCount += change;
+  }
+
   /** Visits, in order, the nodes on which something ends or could start. `afterNode` follows one where something ended. */
   heartbeatNodes(afterNode: () => void): void {
-    const { nodes, open, scheduler } = this;
+    const { nodes, open, watches, scheduler } = this;
     const due = this.endings.takeDueNodes(this.host.nowMs);
     let dueAt = 0;
     for (let index = 0; ; index++) {
       const nextDue = due[dueAt] ?? nodes.length;
-      if (this.idleAtVersion === this.version) index = nextDue;
-      while (index < nextDue && open[index] === 0) index++;
+      if (this.idleAtVersion !== this.version) while (index < nextDue && open[index] === 0) index++;
+      else if (this.watchCount > 0) while (index < nextDue && (watches[index] === 0 || open[index] === 0)) index++;
+      else index = nextDue;
       const node = nodes[index];
       if (!node) return;
       const isDue = index === nextDue;

@@ -1,5 +1,6 @@
 import { siteXml } from "../support/xml.js";
-import { type Benchmark, inDirectory, LBS, median, timeNodeMs } from "./harness.js";
+import { type Benchmark, inDirectory } from "./harness.js";
+import { mediansMs, ratio, simulateMs } from "./simulate.js";
 
 const QUEUES = ["a", "b", "c", "d"];
 const JOBS = 1000;
@@ -31,9 +32,7 @@ function files(site: Record<string, string> = {}) {
 }
 
 function timeMs(scheduler: string, site?: Record<string, string>) {
-  return inDirectory(files(site), (cwd) =>
-    timeNodeMs([LBS, "simulate", "workload.yaml", "--scheduler", scheduler], { cwd }),
-  );
+  return inDirectory(files(site), (cwd) => simulateMs(cwd, "--scheduler", scheduler));
 }
 
 const RIVALS: [what: string, scheduler: string, site?: Record<string, string>][] = [
@@ -48,16 +47,14 @@ const RIVALS: [what: string, scheduler: string, site?: Record<string, string>][]
 export default {
   name: "mrv1",
   *run() {
-    for (const [what, scheduler, site] of RIVALS) {
-      // In turn, so that a busy machine slows both.
-      const pairs = Array.from({ length: RUNS }, () => [timeMs("fifo"), timeMs(scheduler, site)] as const);
-      const [fifoMs, rivalMs] = [median(pairs.map(([fifo]) => fifo)), median(pairs.map(([, rival]) => rival))];
-      yield {
-        what: `a million tasks on 4,000 nodes, ${what} against FIFO`,
-        value: rivalMs / fifoMs,
-        atMost: 3,
-        detail: `${rivalMs.toFixed(0)} ms against ${fifoMs.toFixed(0)} ms`,
-      };
+    const rivals = RIVALS.map(
+      ([, scheduler, site]) =>
+        () =>
+          timeMs(scheduler, site),
+    );
+    const [fifoMs, ...rivalsMs] = mediansMs(RUNS, [() => timeMs("fifo"), ...rivals]);
+    for (const [index, [what]] of RIVALS.entries()) {
+      yield { ...ratio(`a million tasks on 4,000 nodes, ${what} against FIFO`, rivalsMs[index]!, fifoMs!), atMost: 3 };
     }
   },
 } satisfies Benchmark;

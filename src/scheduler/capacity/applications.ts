@@ -1,5 +1,6 @@
 import { Heap } from "../../base/heap.js";
 import { formatDuration } from "../../base/units.js";
+import { noResources } from "../../model/resources.js";
 import type { Job, Stage } from "../state.js";
 import type { Admission } from "./admission.js";
 import type { Ledger } from "./ledger.js";
@@ -123,8 +124,8 @@ export class Applications {
       masterLane,
       masterSize,
       masterKind: `${masterLane.partition.index}:${masterSize.join()}`,
-      asked: partitions.map(() => 0),
-      reserved: partitions.map(() => calculator.zeros()),
+      asked: Array.from(partitions, () => 0),
+      reserved: Array.from(partitions, () => calculator.zeros()),
       countsAsAsking: false,
       holdings: 0,
       noticedAt: -1,
@@ -137,6 +138,7 @@ export class Applications {
         reservations: [],
         reservedAtMs: 0,
         reservedAtNode: -1,
+        eagerness: undefined,
         missedOffers: 0,
         distantOffers: 0,
       };
@@ -158,9 +160,9 @@ export class Applications {
     const user: User = {
       name,
       weight: leaf.queue.rules.userWeights.get(name)?.value ?? 1,
-      used: partitions.map(() => calculator.zeros()),
-      mastersUsed: partitions.map(() => calculator.zeros()),
-      usageRatios: partitions.map(() => 0),
+      used: Array.from(partitions, () => calculator.zeros()),
+      mastersUsed: Array.from(partitions, () => calculator.zeros()),
+      usageRatios: noResources(partitions.length),
       applications: 0,
       pendingApps: 0,
       activeApps: 0,

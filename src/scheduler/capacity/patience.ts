@@ -1,4 +1,5 @@
 import type { NodeState } from "../state.js";
+import type { Calculator } from "./calculator.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { Ask } from "./state.js";
 
@@ -28,9 +29,7 @@ export function nextReservationMs({ context, calculator }: QueueTree, ask: Ask, 
   const { reservations, stage, reservedAtMs, reservedAtNode } = ask;
   const surplus = reservations.length - stage.pending;
   if (surplus < 0) return 0;
-  const maximum = ask.app.leaf.queue.rules.maximumAllocation.map(({ value }) => value);
-  const largest = calculator.ratio(calculator.minus(maximum, calculator.step), maximum);
-  const eagerness = float(1 - Math.min(calculator.ratio(stage.size, maximum), largest));
+  const eagerness = (ask.eagerness ??= eagernessOf(calculator, ask));
   if (eagerness <= 0) return Infinity;
   // Each heartbeat of a reserved node renews its reservation. Those heartbeats are counted here, and not played.
   const rounds = Math.round((context.nowMs - reservedAtMs) / HEARTBEAT_MS);
@@ -41,4 +40,10 @@ export function nextReservationMs({ context, calculator }: QueueTree, ask: Ask, 
   if (Math.trunc(float(float(renewals / reservations.length) * eagerness)) > surplus) return 0;
   const earliestMs = reservedAtMs + (Math.floor((surplus + 1) / eagerness) - 1) * HEARTBEAT_MS;
   return Math.max(earliestMs, context.nowMs + HEARTBEAT_MS);
+}
+
+function eagernessOf(calculator: Calculator, { app, stage }: Ask): number {
+  const maximum = calculator.map((at) => app.leaf.queue.rules.maximumAllocation[at]!.value);
+  const largest = calculator.ratio(calculator.minus(maximum, calculator.step), maximum);
+  return float(1 - Math.min(calculator.ratio(stage.size, maximum), largest));
 }

@@ -188,6 +188,8 @@ export interface Ask {
   /** The heartbeat at which its reservations last changed: its time, and the node's place in that round. */
   reservedAtMs: number;
   reservedAtNode: number;
+  /** How soon it may reserve more nodes than it needs; worked out on first use. */
+  eagerness: number | undefined;
   /** Offers passed over since it last got a node in the default partition. */
   missedOffers: number;
   /** Offers since it last got a node near its data. */

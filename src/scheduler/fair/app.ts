@@ -33,8 +33,14 @@ export class App implements Contender {
 
   /** When it was last seen not to be starved. */
   satisfiedMs: number;
+  /** When it was last found to lack a part of its fair share. */
+  starvedMs = -1;
   /** Preemption leaves it alone until then. */
   restsUntilMs = 0;
+  isResting = false;
+  /** Its place in its leaf's `awake`, made on first use, and whether it is there. */
+  awakeRank: Rank<App> | undefined = undefined;
+  isAwake = false;
   /** What it was last found to lack of its fair share, and of its queue's minimum; absent for nothing. */
   fairShareLack: Resources | undefined = undefined;
   minShareLack: Resources | undefined = undefined;
@@ -46,7 +52,7 @@ export class App implements Contender {
     const { length } = leaf.total;
     this.job = job;
     this.leaf = leaf;
-    this.rank = new Rank<App>(this, length + 1, job.sequence, "");
+    this.rank = new Rank<App>(this, new Float64Array(length + 1), job.sequence, "");
     this.rank.startMs = this.satisfiedMs = startMs;
     this.used = job.used;
     this.total = leaf.total;

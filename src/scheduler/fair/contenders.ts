@@ -6,13 +6,14 @@ import type { App } from "./app.js";
 import type { DelayScheduling } from "./delay.js";
 import { OrderedSet, type Rank } from "./ordered-set.js";
 import type { QueueState } from "./queue-state.js";
+import { placeAmongAwake } from "./rests.js";
 import type { ShareListener } from "./shares.js";
 
 export type Parking = "master-share" | "maximum";
 
 /** The applications of one leaf that ask for the same things, so that each limit is checked once for them all. */
 export interface Lane {
-  readonly key: string;
+  readonly label: string;
   readonly sizes: readonly Resources[];
   /** For each size, whether it is large enough for a node to be reserved. */
   readonly reservable: readonly boolean[];
@@ -33,6 +34,7 @@ export class Contenders implements ShareListener {
   delayedLanes = 0;
   /** The sizes that open lanes ask for. */
   readonly asked: { readonly size: Resources; lanes: number }[] = [];
+  private readonly preempts: boolean;
   private readonly delays: DelayScheduling;
   private readonly reservationSize: Resources;
   private readonly reservationsPerApp: number;
@@ -40,6 +42,7 @@ export class Contenders implements ShareListener {
 
   /** `onNewTaker` is called when a node that nobody could use or reserve may have become wanted. */
   constructor(context: SchedulerContext, options: FairOptions, delays: DelayScheduling, onNewTaker: () => void) {
+    this.preempts = options.preemption.enabled.value;
     this.delays = delays;
     this.reservationSize = options.increments.map(({ value }) =>
       Math.trunc(value * options.reservationThreshold.value),
@@ -86,6 +89,7 @@ export class Contenders implements ShareListener {
     if (!lane) return;
     leaf.policy.rank(app, app.rank.keys);
     lane.order.reorder(app.rank);
+    if (this.preempts) placeAmongAwake(app);
     if (leaf.reservers === 0 && !lane.parkedBy && lane.reservable.includes(true) && this.mayReserve(app))
       this.setReserver(leaf, true);
   }
@@ -130,20 +134,22 @@ export class Contenders implements ShareListener {
 
   private joinLane(app: App): void {
     const { leaf, asks, job } = app;
-    const sizes = asks.map(({ size }) => size);
+    const sizes = Array.from(asks, ({ size }) => size);
     const isForMasters = asks[0] === job.master;
     const isDelayed = asks.some((stage) => this.delays.appliesTo(stage));
-    const key = [
-      isForMasters,
-      isDelayed,
-      sizes.join(";"),
-      job.spec.label && formatExpression(job.spec.label.value),
-    ].join();
-    let lane = leaf.lanes.find((other) => other.key === key);
+    const label = job.spec.label ? formatExpression(job.spec.label.value) : "";
+    let lane = leaf.lanes.find(
+      (other) =>
+        other.label === label &&
+        other.isForMasters === isForMasters &&
+        other.isDelayed === isDelayed &&
+        other.sizes.length === sizes.length &&
+        other.sizes.every((size, index) => isSame(size, sizes[index]!)),
+    );
     if (!lane) {
-      const reservable = sizes.map((size) => leaf.policy.compare(size, this.reservationSize, leaf.total) >= 0);
+      const reservable = Array.from(sizes, (size) => leaf.policy.compare(size, this.reservationSize, leaf.total) >= 0);
       const order = new OrderedSet<App>();
-      lane = { key, sizes, reservable, isForMasters, isDelayed, order, parkedBy: undefined, cursor: undefined };
+      lane = { label, sizes, reservable, isForMasters, isDelayed, order, parkedBy: undefined, cursor: undefined };
       leaf.lanes.push(lane);
       this.countOpen(leaf, lane, 1);
     }
@@ -157,6 +163,7 @@ export class Contenders implements ShareListener {
     const { leaf } = app;
     app.lane = undefined;
     lane.order.delete(app.rank);
+    placeAmongAwake(app);
     if (lane.order.first) return;
     leaf.lanes.splice(leaf.lanes.indexOf(lane), 1);
     if (!lane.parkedBy) this.countOpen(leaf, lane, -1);
@@ -174,7 +181,7 @@ export class Contenders implements ShareListener {
 
   private countAsk(size: Resources, change: number): void {
     const { asked } = this;
-    const known = asked.find((ask) => fitsIn(ask.size, size) && fitsIn(size, ask.size));
+    const known = asked.find((ask) => isSame(ask.size, size));
     if (!known) {
       if (!this.someAskFits(size)) this.onNewTaker();
       asked.push({ size, lanes: change });
@@ -198,6 +205,10 @@ export class Contenders implements ShareListener {
     for (let state: QueueState | undefined = leaf; state; state = state.parent) state.reservers += change;
     if (isReserver) this.onNewTaker();
   }
+}
+
+function isSame(a: Resources, b: Resources): boolean {
+  return fitsIn(a, b) && fitsIn(b, a);
 }
 
 /** The lane whose cursor is first in the leaf's order. */

@@ -16,11 +16,14 @@ export class NodeHolds {
   readonly promises: (Map<App, number[]> | undefined)[];
   /** How many holds there are. While there is one, its node must hear its heartbeats. */
   count = 0;
+  private readonly context: SchedulerContext;
   private readonly countByGroup: number[];
   private readonly lingering: (number[] | undefined)[];
   private readonly lingeringNodes: NodeState[] = [];
 
-  constructor({ nodes, groups }: SchedulerContext) {
+  constructor(context: SchedulerContext) {
+    const { nodes, groups } = context;
+    this.context = context;
     this.reservations = nodes.map(() => undefined);
     this.promises = nodes.map(() => undefined);
     this.lingering = nodes.map(() => undefined);
@@ -100,6 +103,7 @@ export class NodeHolds {
 
   private tally(node: NodeState, change: number): void {
     this.count += change;
+    this.context.watchNode(node, change);
     this.countByGroup[node.group.index]! += change;
   }
 }

@@ -58,7 +58,7 @@ export class Offers {
     if (this.hasStarted) {
       // Hadoop's count of what is free stands still during a heartbeat.
       this.pools.charge(node.group, this.started, 1);
-      this.started.fill(0);
+      for (let index = 0; index < this.started.length; index++) this.started[index] = 0;
       this.hasStarted = false;
     }
     if (this.hasActed) return "busy";
@@ -104,7 +104,7 @@ export class Offers {
 
   private fill(node: NodeState): HeartbeatOutcome {
     const { root, holds, contenders, halfRoom } = this;
-    if (!root.order.first) return holds.count === 0 ? "cluster-idle" : "idle";
+    if (!root.order.first) return "cluster-idle";
     const room = holds.room(node);
     const mayRemember = contenders.delayedLanes === 0 && !holds.promises[node.index];
     const unwanted = this.unwanted[node.group.index]!;

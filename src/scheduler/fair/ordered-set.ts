@@ -15,9 +15,9 @@ export class Rank<T> {
   up: Rank<T> | undefined = undefined;
   priority = 0;
 
-  constructor(item: T, keyCount: number, sequence: number, name: string) {
+  constructor(item: T, keys: Float64Array, sequence: number, name: string) {
     this.item = item;
-    this.keys = new Float64Array(keyCount);
+    this.keys = keys;
     this.sequence = sequence;
     this.name = name;
   }

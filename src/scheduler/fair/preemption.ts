@@ -7,6 +7,7 @@ import type { NodeHolds } from "./node-holds.js";
 import { HEARTBEAT_MS, type Offers } from "./offers.js";
 import type { Pools } from "./pools.js";
 import { HashOrder } from "../hash-order.js";
+import { Rests } from "./rests.js";
 import { lackOf, Starvation } from "./starvation.js";
 import { isMaster, VictimSearch } from "./victims.js";
 
@@ -18,8 +19,7 @@ export class Preemption {
   readonly starvation: Starvation;
   /** When each chosen container is to be killed, soonest first. */
   readonly doomed = new Map<Container, number>();
-  /** The applications that are left alone for now, each with the count of `changes` at its last search. */
-  readonly resting = new Map<App, number>();
+  readonly rests: Rests;
   /** Rises with every change to the cluster. While it stands still, a search that found nothing would again. */
   changes = 0;
   nextMs = Infinity;
@@ -39,6 +39,7 @@ export class Preemption {
     this.starvation = new Starvation(options, pools, offers.contenders);
     const restMs = options.waitBeforeKillMs.value + TAKING_MS + options.waitBeforeNextCheckMs.value;
     this.restMs = Math.max(1, Math.ceil(restMs / HEARTBEAT_MS)) * HEARTBEAT_MS;
+    this.rests = new Rests(this.restMs);
   }
 
   /** True if an ApplicationMaster was among those killed. */
@@ -62,24 +63,22 @@ export class Preemption {
   /** True if a heartbeat may now go differently. */
   check(): boolean {
     const { nowMs } = this.context;
-    const searchedAt = this.endRests(nowMs);
-    const starved = [...this.starvation.check(nowMs)].sort(leastStarvedFirst);
-    const { options, holds, apps, doomed, changes } = this;
+    const { options, holds, apps, doomed, changes, rests } = this;
+    const upToDate = rests.end(nowMs, changes);
+    const starved = this.starvation.check(nowMs);
     const isDoomed = (container: Container): boolean => doomed.has(container);
     const search = new VictimSearch({ options, nodes: this.nodes, holds, apps, isDoomed });
-    for (const app of starved) {
-      this.preemptFor(app, search);
-      app.restsUntilMs = nowMs + this.restMs;
-      this.resting.set(app, changes);
-    }
+    for (const app of starved.filter(lacksAContainer).sort(leastStarvedFirst)) this.preemptFor(app, search);
+    for (const app of starved) rests.begin(app, nowMs + this.restMs, changes);
     // Where no task will ever end, searches that would find nothing again are left out, so that a run can settle.
-    const repeats = starved.length + this.resting.size > 0 && this.hasTaskThatEnds();
+    const repeats = !rests.isEmpty && this.hasTaskThatEnds();
     // Once these rest, others of their queues come first in the check.
-    const isNews = starved.some((app) => repeats || searchedAt.get(app) !== changes);
-    this.nextMs = Math.min(isNews ? nowMs : this.starvation.nextMs, doomed.values().next().value ?? Infinity);
-    for (const [app, seenChanges] of this.resting) {
-      if (app.lane && (repeats || seenChanges !== this.changes)) this.nextMs = Math.min(this.nextMs, app.restsUntilMs);
-    }
+    const isNews = starved.some((app) => repeats || !upToDate.has(app));
+    this.nextMs = Math.min(
+      isNews ? nowMs : this.starvation.nextMs,
+      doomed.values().next().value ?? Infinity,
+      rests.nextEndMs(repeats ? undefined : this.changes),
+    );
     return this.starvation.hasChanged || this.changes !== changes;
   }
 
@@ -98,19 +97,6 @@ export class Preemption {
     for (const { stages } of this.apps.keys())
       if (stages.some(({ running, spec }) => running > 0 && spec.durationMs < Infinity)) return true;
     return false;
-  }
-
-  /** Returns the applications whose rest is over. A rest that ended in a skipped round was followed by another. */
-  private endRests(nowMs: number): Map<App, number> {
-    const rested = new Map<App, number>();
-    for (const [app, seenChanges] of this.resting) {
-      if (app.lane && app.restsUntilMs < nowMs)
-        app.restsUntilMs += Math.ceil((nowMs - app.restsUntilMs) / this.restMs) * this.restMs;
-      if (app.restsUntilMs > nowMs && !app.isGone) continue;
-      this.resting.delete(app);
-      rested.set(app, seenChanges);
-    }
-    return rested;
   }
 
   private preemptFor(app: App, search: VictimSearch): void {
@@ -138,6 +124,15 @@ function lackedBy({ fairShareLack, minShareLack, minimum: nothing }: App): Resou
   return plus(fairShareLack ?? nothing, minShareLack ?? nothing);
 }
 
+function lackedMb({ fairShareLack, minShareLack }: App): number {
+  return (fairShareLack?.[MEMORY] ?? 0) + (minShareLack?.[MEMORY] ?? 0);
+}
+
+/** Nothing is preempted for less. */
+function lacksAContainer(app: App): boolean {
+  return app.asks.some(({ size }) => size[MEMORY]! <= lackedMb(app));
+}
+
 function leastStarvedFirst(a: App, b: App): number {
-  return lackedBy(a)[MEMORY]! - lackedBy(b)[MEMORY]! || a.job.sequence - b.job.sequence;
+  return lackedMb(a) - lackedMb(b) || a.job.sequence - b.job.sequence;
 }

@@ -41,6 +41,8 @@ export class QueueState implements Contender {
 
   // The rest is for leaves.
   readonly apps = new Set<App>();
+  /** Under preemption, those of all its lanes that are not resting. */
+  readonly awake = new OrderedSet<App>();
   readonly lanes: Lane[] = [];
   readonly mastersUsed: number[];
   /** Its instantaneous fair share. */
@@ -71,7 +73,7 @@ export class QueueState implements Contender {
     this.used = noResources(length);
     this.wanted = noResources(length);
     this.demand = noResources(length);
-    this.rank = new Rank<QueueState>(this, length + 1, 0, queue.name);
+    this.rank = new Rank<QueueState>(this, new Float64Array(length + 1), 0, queue.name);
     this.mastersUsed = noResources(length);
     this.share = noResources(length);
     this.sharePerWeight = noResources(length);

@@ -59,7 +59,7 @@ export function saveState({ context, apps, offers: { holds }, preemption }: Part
       satisfiedMs: app.satisfiedMs,
       isSatisfied: watches?.get(app.leaf)?.satisfied === app,
       restsUntilMs: app.restsUntilMs,
-      isResting: preemption?.resting.has(app) ?? false,
+      isResting: app.isResting,
       fairShareLack: app.fairShareLack && named(app.fairShareLack),
       minShareLack: app.minShareLack && named(app.minShareLack),
       delays: [...(app.delays ?? [])].map(([stage, delay]) => ({ stage: app.job.stages.indexOf(stage), ...delay })),
@@ -119,7 +119,7 @@ function restorePreemption(
     if (!watch) continue;
     if (isSatisfied) watch.satisfied = app;
     app.restsUntilMs = restsUntilMs;
-    if (isResting) preemption.resting.set(app, -1);
+    if (isResting) preemption.rests.begin(app, restsUntilMs, -1);
     app.fairShareLack = fairShareLack && amounts(fairShareLack);
     starvation.setMinShareLack(app, minShareLack && amounts(minShareLack));
   }

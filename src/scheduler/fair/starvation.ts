@@ -1,7 +1,17 @@
 import type { FairPreemption } from "../../model/fair.js";
-import { leastOfEach, MEMORY, minus, plus, type Resources, VCORES } from "../../model/resources.js";
+import {
+  addTo,
+  fitsIn,
+  leastOfEach,
+  MEMORY,
+  minus,
+  noResources,
+  type Resources,
+  VCORES,
+  vectorOf,
+} from "../../model/resources.js";
 import type { App } from "./app.js";
-import { type Contenders, leadingLane } from "./contenders.js";
+import type { Contenders } from "./contenders.js";
 import { HEARTBEAT_MS } from "./offers.js";
 import type { Pool, Pools } from "./pools.js";
 import type { QueueState } from "./queue-state.js";
@@ -35,11 +45,14 @@ export class Starvation {
   private readonly options: FairPreemption;
   private readonly pools: Pools;
   private readonly contenders: Contenders;
+  /** Working space. */
+  private readonly owed: number[];
 
   constructor(options: FairPreemption, pools: Pools, contenders: Contenders) {
     this.options = options;
     this.pools = pools;
     this.contenders = contenders;
+    this.owed = noResources(pools.whole.total.length);
   }
 
   watch(leaf: QueueState): void {
@@ -60,8 +73,8 @@ export class Starvation {
     return gate;
   }
 
-  check(nowMs: number): Set<App> {
-    const starved = new Set<App>();
+  check(nowMs: number): App[] {
+    const starved: App[] = [];
     this.nextMs = Infinity;
     this.hasChanged = false;
     for (const pool of this.pools.byLabel.values()) {
@@ -81,12 +94,15 @@ export class Starvation {
   }
 
   /** Returns the sum that is lacking. Hadoop stops at the first application that has no claim yet. */
-  private checkFairShares(leaf: QueueState, watch: Watch, nowMs: number, starved: Set<App>): Resources {
+  private checkFairShares(leaf: QueueState, watch: Watch, nowMs: number, starved: App[]): Resources {
     const { fairSharePreemptionThreshold: threshold, fairSharePreemptionTimeoutMs: timeout } = leaf.queue.rules;
-    let sum = leaf.used.map(() => 0);
-    for (const app of appsToCheck(leaf, nowMs)) {
-      const guarded = app.share().map((amount) => Math.trunc(amount * threshold.value));
-      const owed = leastOfEach(guarded, app.demand);
+    const sum = noResources(leaf.total.length);
+    const { owed } = this;
+    for (let rank = leaf.awake.first; rank; rank = rank.next) {
+      const app = rank.item;
+      const share = app.share();
+      for (let index = 0; index < owed.length; index++)
+        owed[index] = Math.min(Math.trunc(share[index]! * threshold.value), app.demand[index]!);
       const isBelow = app.isBelow(app.used, owed);
       if (!isBelow) {
         app.satisfiedMs = nowMs;
@@ -97,27 +113,28 @@ export class Starvation {
       this.hasChanged ||= !lack !== !app.fairShareLack;
       app.fairShareLack = lack;
       if (!lack) break;
-      starved.add(app);
-      sum = plus(sum, lack);
+      app.starvedMs = nowMs;
+      starved.push(app);
+      addTo(sum, lack);
     }
     return sum;
   }
 
-  private checkMinimum(leaf: QueueState, watch: Watch, covered: Resources, nowMs: number, starved: Set<App>): void {
+  private checkMinimum(leaf: QueueState, watch: Watch, covered: Resources, nowMs: number, starved: App[]): void {
     const lack = lackOf(leastOfEach(leaf.minimum, leaf.demand), leaf.used);
     watch.atMinimumMs = lack && (watch.atMinimumMs ?? this.gateOf(watch.pool).openMs);
     const timeoutMs = leaf.queue.rules.minSharePreemptionTimeoutMs.value;
     let left = lack && this.hasElapsed(watch.atMinimumMs! + timeoutMs, nowMs) ? lackOf(lack, covered) : undefined;
     const served = new Set<App>();
-    for (const app of left ? appsToCheck(leaf, nowMs) : []) {
-      if (!left) break;
+    for (let rank = leaf.awake.first; rank && left; rank = rank.next) {
+      const app = rank.item;
       const asked = minus(app.demand, app.used);
       const wanted = lackOf(asked, app.fairShareLack ?? app.minimum) ?? app.minimum;
       const wantsMore = leaf.policy.compare(wanted, left, leaf.total) > 0;
       // One that wants more than is lacking claims the excess, and not what is lacking: Hadoop has it that way round.
       this.setMinShareLack(app, lackOf(wanted, wantsMore ? left : app.minimum));
       left = wantsMore ? undefined : lackOf(left, wanted);
-      starved.add(app);
+      if (app.starvedMs !== nowMs) starved.push(app);
       served.add(app);
     }
     for (const app of leaf.shortOfMinimum)
@@ -140,20 +157,12 @@ export class Starvation {
 
 /** What `held` falls short of `owed`; `undefined` for nothing. */
 export function lackOf(owed: Resources, held: Resources): Resources | undefined {
-  const lack = owed.map((amount, index) => Math.max(0, amount - held[index]!));
-  return lack.some(Boolean) ? lack : undefined;
+  if (fitsIn(owed, held)) return undefined;
+  const lack = vectorOf(owed);
+  for (let index = 0; index < lack.length; index++) lack[index] = Math.max(0, lack[index]! - held[index]!);
+  return lack;
 }
 
 function utilization({ used, total }: Pool): number {
   return Math.fround(Math.max(used[MEMORY]! / total[MEMORY]!, used[VCORES]! / total[VCORES]!));
-}
-
-/** Those that ask for containers and are not resting after a preemption, in the order of the leaf's policy. */
-function* appsToCheck(leaf: QueueState, nowMs: number): Generator<App> {
-  for (const lane of leaf.lanes) lane.cursor = lane.order.first;
-  for (let lane = leadingLane(leaf); lane; lane = leadingLane(leaf)) {
-    const { item: app, next } = lane.cursor!;
-    lane.cursor = next;
-    if (app.restsUntilMs <= nowMs) yield app;
-  }
 }

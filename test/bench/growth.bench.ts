@@ -1,0 +1,54 @@
+import { spawnSync } from "node:child_process";
+import { type Benchmark, inDirectory } from "./harness.js";
+import { busyCluster, type Scale } from "./scenarios.js";
+import { clusterPath, mediansMs, ratio, SIMULATE, simulateMs } from "./simulate.js";
+
+const RUNS = 3;
+/** For ten times the input. */
+const LINEAR = 12;
+
+const BASE: Scale = { nodes: 1000, queues: 20, jobs: 2000, overSeconds: 3000, maps: 50 };
+const BURST: Scale = { nodes: 200, queues: 20, jobs: 2000, overSeconds: 1, maps: 5 };
+const BOTH = ["capacity", "fair"];
+
+const CASES: [what: string, schedulers: string[], small: Scale, grown: Partial<Scale>][] = [
+  ["nodes and tasks", ["fair"], { ...BASE, nodes: 200, jobs: 1000 }, { nodes: 2000, maps: 500 }],
+  ["queues", BOTH, { ...BASE, queues: 100 }, { queues: 1000 }],
+  ["label expressions", BOTH, { ...BASE, expressions: 100 }, { expressions: 1000 }],
+  ["waiting jobs", BOTH, BURST, { jobs: 20_000 }],
+  ["waiting jobs, with preemption", ["fair"], { ...BURST, preemption: true }, { jobs: 20_000 }],
+];
+
+const REPORT_PEAK = 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))';
+
+function peakMemoryMb(cwd: string, format: string) {
+  const args = ["--import", `data:text/javascript,${REPORT_PEAK}`, ...SIMULATE, "--format", format];
+  const { status, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 30 });
+  if (status !== 0) throw new Error(`lbs simulate exited ${status}:\n${stderr}`);
+  return Number(/^peak (\d+)$/m.exec(stderr)![1]) / 1024;
+}
+
+function growth(what: string, scheduler: string, small: string, large: string) {
+  const timers = [small, large].map((cwd) => () => simulateMs(cwd, "--scheduler", scheduler));
+  const [smallMs, largeMs] = mediansMs(RUNS, timers);
+  return { ...ratio(`${scheduler}, ten times the ${what}`, largeMs!, smallMs!), atMost: LINEAR };
+}
+
+export default {
+  name: "growth",
+  *run() {
+    const largest = clusterPath("capacity-10k");
+    yield growth("nodes and jobs (capacity-10k)", "capacity", clusterPath("capacity-1k"), largest);
+    for (const format of ["text", "json"]) {
+      const value = peakMemoryMb(largest, format);
+      yield { what: `MB for capacity-10k as ${format}`, value, atMost: 1000, detail: "the peak resident size" };
+    }
+    for (const [what, schedulers, scale, grown] of CASES) {
+      yield* inDirectory(busyCluster(scale), (small) =>
+        inDirectory(busyCluster({ ...scale, ...grown }), (large) =>
+          schedulers.map((scheduler) => growth(what, scheduler, small, large)),
+        ),
+      );
+    }
+  },
+} satisfies Benchmark;
