@@ -54,11 +54,11 @@ export interface Draft {
   /** Those of them that are converted, or that have a note of their own. */
   readonly accountedFor: RegExp;
   /** The job as the new cluster must be given it, apart from its label. */
-  translate?(job: JobSpec): JobSpec;
+  readonly translate?: (job: JobSpec) => JobSpec;
   /** Under MRv1, the path of the queue or pool that a job's share came from. */
-  pathOf?(job: JobSpec): string;
+  readonly pathOf?: (job: JobSpec) => string;
   /** The labels that bind a job, where they are not those of its new queue. */
-  labelsOf?(job: JobSpec): QueueLabels | undefined;
+  readonly labelsOf?: (job: JobSpec) => QueueLabels | undefined;
 }
 
 export const DOMINANT_CALCULATOR = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";

@@ -71,6 +71,11 @@ export function convertLabels(
   }
   for (const use of uses)
     noteUse(use, fitOf(use), expressionOf(use), effectiveLabel(labelling, use.labels, use.label).ignored, notes);
+  for (const use of plain.filter((each) => each.queue.name === "*" && fitOf(each).partition)) {
+    const message =
+      "below this label a job may now make only its leaf at submission: declare the parents that jobs made";
+    notes.add("no-equivalent", use.labels.label ?? { property: "label" }, message);
+  }
   const lenders = plan.partitions.filter(({ exclusive }) => !exclusive).map(({ name }) => name);
   if (labelling.kind === "mapr") notePartitions(labelling.path, lenders, notes);
 

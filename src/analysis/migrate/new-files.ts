@@ -66,6 +66,11 @@ export function newFiles(
     const name = nameInDirectory(files, path);
     const bytes = files.read(name);
     const isOutside = name.startsWith("/") || name.split("/").includes("..");
+    if (bytes && isOutside && holders.has(path)) {
+      const message =
+        "this file lies outside the directory and is not converted: take the old scheduler's keys out of it";
+      notes.add("no-equivalent", { property: "include", span: source.spanAt(0) }, message);
+    }
     if (!bytes || isOutside || (name === CAPACITY_FILE && !wasCapacity)) continue;
     if (holders.has(path) || additions.has(name))
       result[name] = rewriteProperties(source, isRemoved, toProperties(additions.get(name) ?? {}));

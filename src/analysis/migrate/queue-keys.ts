@@ -31,13 +31,12 @@ export function capacityKeys(draft: Draft, { partitions, access, homes }: Partit
       ...Object.fromEntries(Object.entries(queue.keys).filter(([key]) => !(key in capacities.keysOf(queue)))),
     });
     if (template) {
-      const shares = { ...capacities.keysOf(template), ...labelKeys(template) };
-      add(`${path}.${CREATION}.`, { enabled: true });
-      add(`${path}.${CREATION}.template.`, shares);
-      add(`${path}.${CREATION}.leaf-template.`, template.keys);
-      // The leaves of a parent that is itself made at submission.
-      if (partitions.length > 1) add(`${path}.*.${CREATION}.template.`, shares);
-      add(`${path}.*.${CREATION}.leaf-template.`, template.keys);
+      // A leaf below a parent that is itself made at submission gets no share of a named partition, and would hang.
+      const isShallow = Boolean(homes.get(template));
+      add(`${path}.${CREATION}.`, { enabled: true, "maximum-queue-depth": isShallow ? 1 : undefined });
+      add(`${path}.${CREATION}.template.`, { ...capacities.keysOf(template), ...labelKeys(template) });
+      for (const owner of isShallow ? [path] : [path, `${path}.*`])
+        add(`${owner}.${CREATION}.leaf-template.`, template.keys);
     }
     children.forEach(visit);
   };

@@ -1,15 +1,15 @@
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { migrate, type Migration } from "../../analysis/migrate/migrate.js";
 import { PARTITION_SCRIPT } from "../../analysis/migrate/new-files.js";
 import { portable, prove, STAND_IN_NODES, withSomeNodes } from "../../analysis/migrate/proof.js";
 import { MOST_SAMPLED_QUEUES, sampleWorkload } from "../../analysis/migrate/sample-jobs.js";
 import { fitsInFile, writeWorkload } from "../../analysis/migrate/write-workload.js";
 import { isLost } from "../../analysis/plan/compare-jobs.js";
-import { loadBundle } from "../../analysis/run-request.js";
 import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
 import { defaultSetting, type Setting } from "../../base/setting.js";
 import { formatMemory } from "../../base/units.js";
-import type { LoadedCluster } from "../../config/load-cluster.js";
+import { memoryFiles } from "../../config/files.js";
+import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { readWorkload } from "../../config/workload/read-workload.js";
 import { resolveJob } from "../../config/workload/resolve-job.js";
@@ -46,7 +46,7 @@ export async function runMigrate(io: Io, out: string, flags: MigrateFlags): Prom
   const whole = given?.workload ?? generatedWorkload(loaded, keepLabel);
   const workload = portable(whole);
   const migration = migrate(loaded, { jobs: workload.jobs, keptLabels, slotMb: flags.slotMemory });
-  const next = loadBundle({ prefix: join(out, "x").slice(0, -1), contents: migration.files });
+  const next = loadNew(loaded, migration, out);
 
   const heading = `${given ? "Translated" : "Generated"} by \`lbs migrate\`.`;
   const usualSlowStart = resolveJob({ name: "usual" }, next, () => {}).slowStart;
@@ -74,6 +74,17 @@ export async function runMigrate(io: Io, out: string, flags: MigrateFlags): Prom
   else print(io, renderMigration(styleOf(io), report, REPORT_FILE));
   const isStranded = report.proof.changes.some((change) => isLost(change) && change.before.state === "finished");
   return isStranded ? EXIT.neverFinishes : EXIT.fine;
+}
+
+/** The new directory, before it is written. What the old one named by an absolute path, it names too. */
+function loadNew({ files }: LoadedCluster, migration: Migration, out: string): LoadedCluster {
+  const written = memoryFiles(migration.files);
+  const next = loadCluster({
+    pathOf: (name) => (isAbsolute(name) ? name : join(out, name)),
+    read: (name) => (isAbsolute(name) ? files : written).read(name),
+  });
+  throwIfFatal(next.findings, next.sources);
+  return next;
 }
 
 function labelOf(text: string, { cluster }: LoadedCluster): Setting<Expression> {

@@ -6,6 +6,7 @@ import { effectiveLabel } from "../../../src/model/labelling.js";
 import { findQueue } from "../../../src/model/queue.js";
 import { fairFiles, queue } from "../../support/fair.js";
 import { loadWorkload } from "../../support/load.js";
+import { play, yamlFile } from "../../support/play.js";
 import { convert } from "./convert.js";
 import { labelledCluster } from "./labelled-cluster.js";
 
@@ -78,4 +79,20 @@ test("on random clusters no job leaves its nodes, and each that finished still d
     expect(new Set(signatures).size, `seed ${seed}`).toBe(signatures.length);
   }
   expect(checked).toBeGreaterThan(200);
+});
+
+test("a queue that is made at submission gets the nodes of its own parent", () => {
+  const allocations = `<defaultQueueLabel>gpu</defaultQueueLabel>${queue("open", { label: "*" }, queue("x"))}`;
+  const jobs = ["fresh", "team.fresh", "open.fresh"].map((name) => ({
+    name,
+    queue: name,
+    maps: { count: 64, duration: "1m" },
+  }));
+  const resultOf = (job: object) =>
+    play({ ...withQueues(allocations).texts, "workload.yaml": yamlFile({ jobs: [job] }) }).jobs[0];
+  const [fresh, nested, open] = jobs.map(resultOf);
+  expect(fresh!.hosts).toEqual(["both1", "gpu1", "gpu2"]);
+  expect(nested!.state).toBe("rejected");
+  expect(withQueues(allocations).noted("defaultQueueLabel")).toEqual(["no-equivalent 2"]);
+  expect(open!.hosts).toEqual(expect.arrayContaining(["plain1", "ssd1"]));
 });
