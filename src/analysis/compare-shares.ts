@@ -36,7 +36,9 @@ export function compareShares(loaded: LoadedCluster, workload?: Workload, option
   const others = new Map(simulation.engine.scheduler.shares().map((share) => [share.path, share]));
   const queues = configured.map((share) => {
     const [own, other] = [figuresOf(share), figuresOf(others.get(share.path)!)];
-    return { ...share, wholeCluster: sharesPerLabel ? other : own, perLabel: sharesPerLabel ? own : other };
+    const [wholeCluster, perLabel] = sharesPerLabel ? [other, own] : [own, other];
+    // The count of applications holds for one calculation only.
+    return { ...share, runnableApplications: undefined, wholeCluster, perLabel };
   });
   return { sharesPerLabel, queues };
 }

@@ -67,3 +67,6 @@ export interface JobSpec {
 }
 
 export type JobStatus = "pending" | "rejected" | "waiting" | "running" | "finished" | "killed";
+
+/** The ApplicationMaster of a job that states no size for it. */
+export const DEFAULT_MASTER: Size = { memoryMb: 1536, vcores: 1 };

@@ -2,12 +2,9 @@ import type { FairScheduling } from "../../model/fair.js";
 import { partitionName } from "../../model/node.js";
 import { allQueues, lineage } from "../../model/queue.js";
 import { leastOfEach, mapsIn, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
-import { roundAmount } from "../../scheduler/allocation.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { Effect, Sketch } from "./change.js";
 import { asLimit, countChange, paired, type Side, trend } from "./side.js";
-
-const DEFAULT_MASTER: Size = { memoryMb: 1536, vcores: 1 };
 const NOTHING: Size = { memoryMb: 0, vcores: 0 };
 
 const AMOUNTS = [
@@ -64,7 +61,7 @@ export function* containerSizeChanges(old: Side, next: Side): Generator<Effect> 
 /** By path and Apache partition; a MapR queue has one row, whatever its label. */
 function sharesOf({ cluster, shares }: Side): Map<string, QueueShare> {
   const { scheduling, labelling, resourceNames } = cluster;
-  const rows = scheduling.kind === "fair" ? withFairLimits(scheduling, shares, resourceNames) : shares;
+  const rows = scheduling.kind === "fair" ? withinAncestors(scheduling, shares, resourceNames) : shares;
   return new Map(
     rows.map((row) => {
       const partition = labelling.kind === "mapr" ? "" : row.partition;
@@ -73,27 +70,16 @@ function sharesOf({ cluster, shares }: Side): Map<string, QueueShare> {
   );
 }
 
-/** A Fair queue is also bound by its ancestors. With the cluster to itself, its share is its maximum. */
-function withFairLimits(
-  scheduling: FairScheduling,
+/** A Fair queue reports its own maximum, and is also bound by its ancestors'. */
+function withinAncestors(
+  { root }: FairScheduling,
   shares: readonly QueueShare[],
   names: readonly string[],
 ): QueueShare[] {
-  const { root, allocation, increments } = scheduling;
   const own = new Map(shares.map(({ path, maximum }) => [path, toResources(maximum, names)]));
-  const master = toResources(DEFAULT_MASTER, names).map((amount, at) =>
-    roundAmount(amount, allocation.minimum[at]!, increments[at]!.value, Infinity),
-  );
   return shares.map((share) => {
-    const queues = lineage(root, share.path);
-    const { isLeaf, rules } = queues.at(-1)!;
-    const maximum = queues.map(({ path }): Resources => own.get(path)!).reduce(leastOfEach);
-    const fraction = rules.maxAMShare.value < 0 ? 1 : rules.maxAMShare.value;
-    const byShare = master.map((amount, at) =>
-      amount > 0 ? Math.floor(Math.ceil(maximum[at]! * fraction) / amount) : Infinity,
-    );
-    const runnable = Math.min(...byShare, ...queues.map((queue) => queue.rules.maxRunningApps.value));
-    return { ...share, maximum: toSize(maximum, names), ...(isLeaf && { runnableApplications: runnable }) };
+    const maxima = lineage(root, share.path).map(({ path }): Resources => own.get(path)!);
+    return { ...share, maximum: toSize(maxima.reduce(leastOfEach), names) };
   });
 }
 

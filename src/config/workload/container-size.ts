@@ -1,5 +1,5 @@
 import { parseJavaDouble, parseJavaInteger } from "../../base/java.js";
-import type { StageKind } from "../../model/job.js";
+import { DEFAULT_MASTER, type StageKind } from "../../model/job.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
 import type { LoadedCluster } from "../load-cluster.js";
 import { parseResourceAmount } from "../yarn/resource-types.js";
@@ -42,7 +42,6 @@ const KEYS: Partial<Record<StageKind, SizeKeys>> = {
 };
 
 const DEFAULT_TASK_MB = 1024;
-const DEFAULT_MASTER_MB = 1536;
 const DEFAULT_HEAP_RATIO = 0.8;
 
 export function containerSize(
@@ -66,7 +65,7 @@ export function containerSize(
     resource("memory") ??
     (keys && amount(keys.memory)) ??
     (cluster.engine === "yarn" && keys?.javaOptions ? memoryForHeap(keys.javaOptions, conf) : undefined) ??
-    (kind === "am" ? DEFAULT_MASTER_MB : DEFAULT_TASK_MB);
+    (kind === "am" ? DEFAULT_MASTER.memoryMb : DEFAULT_TASK_MB);
   const vcores = asked.vcores ?? resource("vcores") ?? (keys && amount(keys.vcores)) ?? 1;
   if (cluster.engine === "mrv1") {
     return { memoryMb, vcores, resources: { [kind === "reduce" ? REDUCE_SLOTS : MAP_SLOTS]: 1 } };

@@ -1,4 +1,5 @@
 import { formatExpression } from "../../labels/expression.js";
+import { DEFAULT_MASTER } from "../../model/job.js";
 import { noResources, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
 import { roundAmount } from "../allocation.js";
 import type { QueueShare } from "../scheduler.js";
@@ -6,8 +7,6 @@ import type { Admission } from "./admission.js";
 import { maxApplications } from "./application-limits.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { App, Lane, QueueState } from "./state.js";
-
-const DEFAULT_MASTER: Size = { memoryMb: 1536, vcores: 1 };
 
 export function listShares(tree: QueueTree, admission: Admission, apps: Iterable<App>): QueueShare[] {
   const { resourceNames, labelling } = tree.context.cluster;

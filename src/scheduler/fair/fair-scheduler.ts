@@ -183,7 +183,7 @@ export class FairScheduler implements Scheduler, Parts {
 
   shares(): QueueShare[] {
     this.update();
-    return reportShares(this.context.cluster, this.tree);
+    return reportShares(this.context.cluster, this.scheduling, this.tree);
   }
 
   moveTarget(job: Job, queueName: string): Queue | string {

@@ -25,10 +25,14 @@ export function queueAtMaximum(leaf: QueueState, size: Resources): QueueState | 
 
 /** The resource in which `maxAMShare` leaves no room for an ApplicationMaster. */
 export function overMasterShare(leaf: QueueState, size: Resources): number {
-  if (Math.abs(leaf.queue.rules.maxAMShare.value + 1) < 0.0001) return WITHIN_LIMIT;
+  if (hasNoMasterLimit(leaf)) return WITHIN_LIMIT;
   for (let index = 0; index < size.length; index++)
     if (leaf.mastersUsed[index]! + size[index]! > masterLimit(leaf, index)) return index;
   return WITHIN_LIMIT;
+}
+
+function hasNoMasterLimit({ queue }: QueueState): boolean {
+  return Math.abs(queue.rules.maxAMShare.value + 1) < 0.0001;
 }
 
 /** Where the queue has no share, as of cores under the fair policy, Hadoop takes what is free instead. */
@@ -38,6 +42,17 @@ function masterBase({ share, pool, maximum }: QueueState, resource: number): num
 
 function masterLimit(leaf: QueueState, resource: number): number {
   return Math.ceil(masterBase(leaf, resource) * leaf.queue.rules.maxAMShare.value);
+}
+
+/** How many ApplicationMasters of this amount `overMasterShare` lets onto an empty pool, in a leaf with this share. */
+export function mastersWithinShare(leaf: QueueState, resource: number, amount: number, share: number): number {
+  if (hasNoMasterLimit(leaf)) return Infinity;
+  const fraction = leaf.queue.rules.maxAMShare.value;
+  const within = (base: number): number => Math.max(0, Math.floor(Math.ceil(base * fraction) / amount));
+  if (share > 0) return within(share);
+  // Each one that starts takes from what is free, and so lowers the limit for the next.
+  const withinFree = Math.ceil((1 + fraction * (leaf.total[resource]! + amount)) / (amount * (1 + fraction))) - 1;
+  return Math.min(withinFree, within(Math.min(leaf.maximum[resource]!, leaf.total[resource]!)));
 }
 
 export function refuseAtMaximum(leaf: QueueState, size: Resources, names: readonly string[]): Refusal | undefined {

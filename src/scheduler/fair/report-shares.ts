@@ -1,12 +1,23 @@
 import { formatExpression } from "../../labels/expression.js";
 import type { Cluster } from "../../model/cluster.js";
-import { addTo, leastOfEach, noResources, type Resources, toSize } from "../../model/resources.js";
+import type { FairScheduling } from "../../model/fair.js";
+import { DEFAULT_MASTER } from "../../model/job.js";
+import { addTo, leastOfEach, noResources, type Resources, toResources, toSize } from "../../model/resources.js";
+import { roundAmount } from "../allocation.js";
 import type { QueueShare } from "../scheduler.js";
+import { mastersWithinShare } from "./limits.js";
 import type { QueueState } from "./queue-state.js";
 import type { QueueTree } from "./queue-tree.js";
 import { type Claim, steadyShares } from "./shares.js";
 
-export function reportShares({ resourceNames, labelling }: Cluster, tree: QueueTree): QueueShare[] {
+export function reportShares(
+  { resourceNames, labelling }: Cluster,
+  { allocation, increments }: FairScheduling,
+  tree: QueueTree,
+): QueueShare[] {
+  const master = toResources(DEFAULT_MASTER, resourceNames).map((amount, at) =>
+    roundAmount(amount, allocation.minimum[at]!, increments[at]!.value, Infinity),
+  );
   const steady = steadyShares(tree.root);
   return tree.all().map((state) => {
     const { path, label } = state.queue;
@@ -20,6 +31,7 @@ export function reportShares({ resourceNames, labelling }: Cluster, tree: QueueT
       ),
       maximum: toSize(leastOfEach(state.maximum, state.total), resourceNames),
       used: toSize(state.used, resourceNames),
+      ...(state.queue.isLeaf && { runnableApplications: runnableApplications(state, master) }),
       instantaneous: toSize(instantaneous, resourceNames),
       headroom: toSize(headroom(state, instantaneous), resourceNames),
     };
@@ -39,4 +51,17 @@ function headroom({ pool, policy, maximum, used }: QueueState, share: Resources)
     const limit = Math.min(maximum[resource]!, policy.divides(resource) ? share[resource]! : Infinity);
     return Math.max(0, Math.min(pool.total[resource]! - pool.used[resource]!, limit - amount));
   });
+}
+
+/** How many ApplicationMasters start in a leaf that has the cluster to itself, while they run no tasks. */
+function runnableApplications(leaf: QueueState, master: Resources): number {
+  const line: QueueState[] = [];
+  for (let state: QueueState | undefined = leaf; state; state = state.parent) line.push(state);
+  const counts = master.map((amount, resource) => {
+    if (amount === 0) return Infinity;
+    const room = Math.min(leaf.total[resource]!, ...line.map(({ maximum }) => maximum[resource]!));
+    const hasShare = line.slice(1).every(({ policy }) => policy.divides(resource));
+    return Math.min(Math.floor(room / amount), mastersWithinShare(leaf, resource, amount, hasShare ? room : 0));
+  });
+  return Math.min(...counts, ...line.map(({ queue }) => queue.rules.maxRunningApps.value));
 }
