@@ -5,7 +5,7 @@ import type { Refusal } from "../model/refusal.js";
 import { reasonFor } from "../sim/reason.js";
 import { Simulation } from "../sim/simulation.js";
 
-export interface Trial {
+export interface TrialPlacement {
   /** Where the job was put, which may be a queue made for it; `undefined` if it was rejected. */
   readonly queue: Queue | undefined;
   readonly refusal: Refusal | undefined;
@@ -15,7 +15,7 @@ export interface Trial {
 export function tryPlacement(
   loaded: LoadedCluster,
   { user, queue, partition }: { readonly user: string; readonly queue: string; readonly partition?: string },
-): Trial {
+): TrialPlacement {
   const label = partition === undefined ? undefined : { property: "expression", value: partition };
   const request = { name: "trial", user, queue, label, maps: { count: 1, durationMs: 1 } };
   const simulation = new Simulation(loaded.cluster);

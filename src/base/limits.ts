@@ -2,6 +2,7 @@
 export const LIMITS = {
   nodes: 100_000,
   jobs: 1_000_000,
+  tasksPerJob: 10_000_000,
   queues: 20_000,
   queueDepth: 64,
   xmlDepth: 256,

@@ -16,13 +16,13 @@ export function printable(text: string): string {
   });
 }
 
-const WIDTH = 80;
+export const TERMINAL_WIDTH = 80;
 
-/** Breaks text at spaces to fit the terminal. Lines after the first start with `indent`. */
-export function wrap(text: string, indent = "  ", width = WIDTH): string {
+/** Makes text `printable`, and breaks it at spaces to fit the terminal. Lines after the first start with `indent`. */
+export function wrap(text: string, indent = "  ", width = TERMINAL_WIDTH): string {
   const lines: string[] = [];
   let line: string | undefined;
-  for (const word of text.split(/(?<=\S) (?=\S)/)) {
+  for (const word of printable(text).split(/(?<=\S) (?=\S)/)) {
     if (line === undefined) line = word;
     else if (line.length + 1 + word.length <= width) line += ` ${word}`;
     else {
@@ -48,4 +48,9 @@ export function commaList(text: string): string[] {
 
 export function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+/** One item of a list, `depth` columns in. What does not fit hangs two columns further. */
+export function indented(text: string, depth: number): string {
+  return wrap(" ".repeat(depth) + text.replaceAll("\n", " "), " ".repeat(depth + 2));
 }

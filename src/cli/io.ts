@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
-import { printable } from "../base/text.js";
-import { type Style, styleFor, wrap } from "../report/style.js";
+import { wrap } from "../base/text.js";
+import { type Style, styleFor } from "../report/style.js";
 
 export const EXIT = { fine: 0, errorsFound: 1, misuse: 2, neverFinishes: 3, bug: 70, interrupted: 130 } as const;
 
@@ -57,11 +57,16 @@ export function printJson(io: Io, value: unknown): void {
 
 /** Hints and warnings go to stderr, so that stdout holds only the result. */
 export function hint(io: Io, text: string): void {
-  io.stderr.write(`${styleOf(io, io.stderr).dim(wrap(printable(text)))}\n`);
+  io.stderr.write(`${styleOf(io, io.stderr).dim(wrap(text))}\n`);
 }
 
 export function warn(io: Io, text: string): void {
-  io.stderr.write(`${styleOf(io, io.stderr).yellow(wrap(`warning: ${printable(text)}`))}\n`);
+  io.stderr.write(`${styleOf(io, io.stderr).yellow(wrap(`warning: ${text}`))}\n`);
+}
+
+/** Replaces the line of progress, on a terminal only. Empty text clears it. */
+export function showProgress({ stderr, env }: Io, text: string): void {
+  if (stderr.isTTY && env.TERM !== "dumb") stderr.write(`\r\x1b[K${text}`);
 }
 
 export function currentUser({ env }: Io): string {

@@ -1,8 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError, UsageError } from "../base/finding.js";
-import { printable } from "../base/text.js";
+import { printable, wrap } from "../base/text.js";
 import { renderFinding } from "../report/findings.js";
-import { wrap } from "../report/style.js";
 import { withExamples } from "./command.js";
 import { COMMANDS } from "./commands.js";
 import { packageVersion } from "./disk.js";
@@ -43,8 +42,8 @@ function reportFailure(io: Io, error: unknown): number {
   }
   if (error instanceof UsageError) {
     if (io.env.LBS_DEBUG && error.cause instanceof Error) io.stderr.write(`${printable(error.cause.stack ?? "")}\n`);
-    io.stderr.write(`${style.red(wrap(`error: ${printable(error.message)}`))}\n`);
-    if (error.help) io.stderr.write(`${wrap(`  help: ${printable(error.help)}`, "        ")}\n`);
+    io.stderr.write(`${style.red(wrap(`error: ${error.message}`))}\n`);
+    if (error.help) io.stderr.write(`${wrap(`  help: ${error.help}`, "        ")}\n`);
     return EXIT.misuse;
   }
   const detail = error instanceof Error ? (io.env.LBS_DEBUG ? error.stack : error.message) : String(error);

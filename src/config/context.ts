@@ -1,6 +1,6 @@
 import type { Report } from "../base/finding.js";
 import type { Origin } from "../base/setting.js";
-import type { Engine } from "../model/cluster.js";
+import type { EngineKind } from "../model/cluster.js";
 import type { Labelling } from "../model/labelling.js";
 import type { Node, Partition } from "../model/node.js";
 import type { SourceSet } from "./files.js";
@@ -8,7 +8,7 @@ import type { Properties } from "./xml/properties.js";
 
 /** What every reader of a configuration directory is given. */
 export interface ReadContext {
-  readonly engine: Engine;
+  readonly engine: EngineKind;
   readonly sources: SourceSet;
   /** What the ResourceManager or the JobTracker reads: `core-site.xml` and its own site file. */
   readonly site: Properties;

@@ -1,11 +1,12 @@
-import type { Engine } from "../model/cluster.js";
+import { CAPACITY_FILE } from "../model/capacity.js";
+import type { EngineKind } from "../model/cluster.js";
 import type { ReadContext } from "./context.js";
 import type { SourceSet } from "./files.js";
 import { Properties, type Property } from "./xml/properties.js";
 import { readProperties } from "./xml/read-properties.js";
 
 export interface SiteFiles {
-  readonly engine: Engine;
+  readonly engine: EngineKind;
   /** What the ResourceManager or the JobTracker reads. */
   readonly site: Properties;
   /** What a job starts from. */
@@ -19,7 +20,7 @@ const YARN_KEY = /^(?:yarn|node\.labels)\./;
 /** `declared` is the engine that `cluster.yaml` names. */
 export function readSiteFiles(
   { sources, report, assume }: Pick<ReadContext, "sources" | "report" | "assume">,
-  declared: Engine | undefined,
+  declared: EngineKind | undefined,
   adjust: (read: readonly Property[]) => readonly Property[] = (read) => read,
 ): SiteFiles {
   const read = (name: string): Property[] => readProperties(sources, name, report);
@@ -35,7 +36,11 @@ export function readSiteFiles(
   };
 }
 
-function inferEngine(properties: readonly Property[], sources: SourceSet, assume: (sentence: string) => void): Engine {
+function inferEngine(
+  properties: readonly Property[],
+  sources: SourceSet,
+  assume: (sentence: string) => void,
+): EngineKind {
   const framework = properties.findLast(({ name }) => name === "mapreduce.framework.name")?.value.trim();
   if (framework === "yarn") return "yarn";
   const keys = [...properties.map(({ name }) => name), ...capacityKeys(sources)];
@@ -50,6 +55,6 @@ function inferEngine(properties: readonly Property[], sources: SourceSet, assume
 
 /** Both engines have a file of this name. It is only skimmed here: the scheduler that uses it reports its faults. */
 function capacityKeys(sources: SourceSet): string[] {
-  const text = sources.peek("capacity-scheduler.xml")?.text.replace(/<!--[^]*?(?:-->|$)/g, "") ?? "";
+  const text = sources.peek(CAPACITY_FILE)?.text.replace(/<!--[^]*?(?:-->|$)/g, "") ?? "";
   return Array.from(text.matchAll(/(?:<name>|\bname=["'])\s*([\w.-]+)/g), (match) => match[1]!);
 }

@@ -1,5 +1,6 @@
 import type { Source } from "../base/source.js";
 import { baseName } from "../config/files.js";
+import { CAPACITY_FILE } from "../model/capacity.js";
 
 export type FileKind =
   | "labels"
@@ -61,7 +62,7 @@ function xmlKind(name: string, whole: string): FileKind | undefined {
   if (named) return `${named}-site`;
   if (sets("yarn\\.scheduler\\.capacity\\.")) return "capacity";
   if (sets("mapred\\.capacity-scheduler\\.")) return "mrv1-capacity";
-  if (name === "capacity-scheduler.xml") return "capacity";
+  if (name === CAPACITY_FILE) return "capacity";
   if (name === "fair-scheduler.xml") return "fair";
   if (sets("yarn\\.(?!app\\.|resource-types)|node\\.labels\\.")) return "yarn-site";
   if (sets("yarn\\.resource-types")) return "resource-types";

@@ -3,6 +3,7 @@ import type { Source } from "../base/source.js";
 import { type ConfigFiles, memoryFiles } from "../config/files.js";
 import { loadCluster, type LoadedCluster } from "../config/load-cluster.js";
 import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../config/yarn/choose-scheduler.js";
+import { CAPACITY_FILE } from "../model/capacity.js";
 import { RULES } from "./all-rules.js";
 import { properties } from "./example-files.js";
 import type { FileKind } from "./file-kind.js";
@@ -39,7 +40,7 @@ const SETUPS: Readonly<Record<Exclude<FileKind, "labels">, Setup>> = {
   "yarn-site": { name: "yarn-site.xml" },
   "mapred-site": { name: "mapred-site.xml" },
   "resource-types": { name: "resource-types.xml", siteFiles: yarnSite("fifo") },
-  capacity: { name: "capacity-scheduler.xml", siteFiles: yarnSite("capacity") },
+  capacity: { name: CAPACITY_FILE, siteFiles: yarnSite("capacity") },
   fair: { name: "fair-scheduler.xml", siteFiles: yarnSite("fair") },
   "queue-acls": {
     name: "mapred-queue-acls.xml",
@@ -47,7 +48,7 @@ const SETUPS: Readonly<Record<Exclude<FileKind, "labels">, Setup>> = {
       mapredSite("JobQueueTaskScheduler", { ...queuesNamedIn(source), "mapred.acls.enabled": "true" }),
   },
   "mrv1-capacity": {
-    name: "capacity-scheduler.xml",
+    name: CAPACITY_FILE,
     siteFiles: (source) => mapredSite("CapacityTaskScheduler", queuesNamedIn(source)),
   },
   "mrv1-fair": {

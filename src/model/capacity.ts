@@ -7,6 +7,8 @@ import type { Resources } from "./resources.js";
 import type { AllocationLimits } from "./scheduling.js";
 
 export const CAPACITY_PREFIX = "yarn.scheduler.capacity.";
+export const PREEMPTION_PREFIX = "yarn.resourcemanager.monitor.capacity.preemption.";
+export const CAPACITY_FILE = "capacity-scheduler.xml";
 export const ANY_PARTITION = "*";
 
 /** One resource of a capacity vector. */

@@ -4,7 +4,7 @@ import type { Labelling } from "./labelling.js";
 import type { Node, Partition } from "./node.js";
 import type { Scheduling } from "./scheduling.js";
 
-export type Engine = "yarn" | "mrv1";
+export type EngineKind = "yarn" | "mrv1";
 
 /** A setting that bears on scheduling, and that our answers do not take into account. */
 export interface Unmodelled extends Origin {
@@ -13,7 +13,7 @@ export interface Unmodelled extends Origin {
 }
 
 export interface Cluster {
-  readonly engine: Engine;
+  readonly engine: EngineKind;
   /** In the declared order, which is also the order of their heartbeats. */
   readonly nodes: readonly Node[];
   /** The Apache partitions, without the default one. */

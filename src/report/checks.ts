@@ -1,13 +1,13 @@
 import { type CheckReport, type CheckResult, hasPassed } from "../analysis/check/run-checks.js";
 import type { Verdict } from "../analysis/check/verdict.js";
 import { unique } from "../base/collections.js";
-import { listSome, printable } from "../base/text.js";
+import { foldCommand } from "../base/shell.js";
+import { listSome, wrap } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
 import { explanationFields, renderExplanations } from "./explanation.js";
-import { type Style, wrap } from "./style.js";
+import type { Style } from "./style.js";
 
 const INDENT = "      ";
-const WIDTH = 80;
 const MOST_UNCOVERED = 20;
 
 /** A check that passes takes one line. A caveat that several share is told once. */
@@ -21,10 +21,10 @@ export function renderChecks(style: Style, { results, uncovered }: CheckReport):
     if (hasPassed(result)) return `${style.green("ok")}    ${title}`;
     return `${style.red("FAIL")}  ${style.bold(title)}\n${renderFailure(style, verdict)}\n`;
   });
-  const notes = caveats.map((caveat, index) => style.dim(wrap(printable(`[${index + 1}] ${caveat}.`), "    ")));
+  const notes = caveats.map((caveat, index) => style.dim(wrap(`[${index + 1}] ${caveat}.`, "    ")));
   const failed = results.filter((result) => !hasPassed(result)).length;
   const total = `${plural(results.length, "check")}: ${results.length - failed} passed, ${failed} failed.`;
-  const gaps = uncovered.length > 0 ? [wrap(printable(`No check covers ${listSome(uncovered, MOST_UNCOVERED)}.`))] : [];
+  const gaps = uncovered.length > 0 ? [wrap(`No check covers ${listSome(uncovered, MOST_UNCOVERED)}.`)] : [];
   return [entries.join("\n").trimEnd(), notes.join("\n"), [total, ...gaps].join("\n")].filter(Boolean).join("\n\n");
 }
 
@@ -36,7 +36,7 @@ export function renderFailure(style: Style, verdict: Verdict): string {
   return [
     paragraph(message),
     ...because.map((sentence) => paragraph(`- ${sentence}`)),
-    ...(command === undefined ? [] : [style.cyan(foldCommand(printable(command)))]),
+    ...(command === undefined ? [] : [style.cyan(foldCommand(command, INDENT))]),
     ...(explanation ? ["", `At ${formatDuration(explanation.atMs)}:`, renderExplanations(style, [explanation])] : []),
   ].join("\n");
 }
@@ -69,16 +69,5 @@ export function checkFields(result: CheckResult): object {
 }
 
 function paragraph(text: string, hanging = `${INDENT}  `): string {
-  return wrap(INDENT + printable(text), hanging);
-}
-
-/** Breaks between the shell's words only, so that the lines can be pasted. */
-function foldCommand(command: string): string {
-  const [first, ...words] = command.match(/(?:'[^']*'|\\.|[^\s'\\])+/g)!;
-  const lines = [`${INDENT}$ ${first}`];
-  for (const word of words) {
-    if (lines.at(-1)!.length + word.length + " \\".length < WIDTH) lines.push(`${lines.pop()} ${word}`);
-    else lines.push(`${INDENT}    ${word}`);
-  }
-  return lines.join(" \\\n");
+  return wrap(INDENT + text, hanging);
 }

@@ -1,9 +1,9 @@
 import type { Score } from "../analysis/compare.js";
 import { unique } from "../base/collections.js";
-import { listSome, printable } from "../base/text.js";
+import { listSome, printable, wrap } from "../base/text.js";
 import { formatDuration, formatPercent } from "../base/units.js";
 import { describeReason } from "./simulation.js";
-import { type Style, wrap } from "./style.js";
+import type { Style } from "./style.js";
 import { renderTable } from "./table.js";
 
 export type NamedScore = Omit<Score, "ignoredLabels"> & { readonly scheduler: string };
@@ -40,7 +40,7 @@ export function renderComparison(style: Style, scores: readonly NamedScore[]): s
   const failing = scores.filter(({ neverFinish }) => neverFinish.length > 0);
   const failures = unique(failing.map(describeFailure)).map((failure) => {
     const names = failing.filter((score) => describeFailure(score) === failure).map(({ scheduler }) => scheduler);
-    return style.yellow(wrap(printable(`Under ${names.join(", ")}: ${failure}`)));
+    return style.yellow(wrap(`Under ${names.join(", ")}: ${failure}`));
   });
   return [table, failures.join("\n")].filter(Boolean).join("\n\n");
 }

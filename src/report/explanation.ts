@@ -1,10 +1,10 @@
 import type { Explanation, Fix } from "../analysis/explain/explain.js";
 import { groupBy } from "../base/collections.js";
-import { listSome, printable } from "../base/text.js";
+import { listSome, wrap } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
 import { describeIgnoredLabel } from "../model/labelling.js";
 import { renderDiff, unifiedDiff } from "./diff.js";
-import { type Style, wrap } from "./style.js";
+import type { Style } from "./style.js";
 
 const TITLE_WIDTH = 11;
 const MOST_COSTS = 5;
@@ -58,7 +58,7 @@ function renderOne(style: Style, explanation: Explanation, others: readonly Expl
         : [],
     ],
   ];
-  const heading = style.bold(wrap(printable(headline(explanation))));
+  const heading = style.bold(wrap(headline(explanation)));
   return [heading, ...renderRows(style, rows), ...(fix ? renderFix(style, fix) : [])].join("\n");
 }
 
@@ -97,7 +97,7 @@ function renderRows(style: Style, rows: readonly Row[]): string[] {
   return rows.flatMap(([title, lines]) =>
     lines
       .filter((line) => line !== undefined)
-      .map((line) => wrap(indent + printable(line), `${indent}  `))
+      .map((line) => wrap(indent + line, `${indent}  `))
       .map((text, index) =>
         index === 0 ? style.dim(`  ${title}`.padEnd(TITLE_WIDTH)) + text.slice(TITLE_WIDTH) : text,
       ),

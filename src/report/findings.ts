@@ -1,7 +1,7 @@
 import type { Finding, Severity } from "../base/finding.js";
 import { formatSpan, type Source, type Span } from "../base/source.js";
-import { printable } from "../base/text.js";
-import { type Style, wrap } from "./style.js";
+import { printable, wrap } from "../base/text.js";
+import type { Style } from "./style.js";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const satisfies Record<Severity, string>;
 const EXCERPT_WIDTH = 70;
@@ -12,9 +12,9 @@ export function renderFinding(style: Style, finding: Finding, source: Source | u
   const colour = style[COLOURS[severity]];
   return [
     `${style.bold(printable(formatSpan(span)))}: ${colour(severity)} ${style.dim(`[${rule}]`)}`,
-    wrap(`  ${printable(finding.message)}`),
+    wrap(`  ${finding.message}`),
     ...(source ? excerpt(source, span, colour) : []),
-    wrap(`  help: ${printable(finding.help)}`, "        "),
+    wrap(`  help: ${finding.help}`, "        "),
   ].join("\n");
 }
 

@@ -1,8 +1,9 @@
 import type { Agreement } from "../analysis/import/check-twin.js";
 import type { QueueSource, Twin } from "../analysis/import/make-twin.js";
 import { NOTE_KINDS, oneLine } from "../analysis/import/notes.js";
+import { wrap } from "../base/text.js";
 import { plural } from "../base/units.js";
-import { type Style, wrap } from "./style.js";
+import type { Style } from "./style.js";
 
 const SCHEDULER_NAMES = { capacity: "Capacity", fair: "Fair", fifo: "FIFO" } as const;
 const QUEUE_SOURCES: Readonly<Record<QueueSource, string>> = {

@@ -1,10 +1,10 @@
 import { sumOf } from "../base/collections.js";
-import { listSome, printable } from "../base/text.js";
+import { listSome, wrap } from "../base/text.js";
 import { plural } from "../base/units.js";
 import { allFindings, type LintResult } from "../lint/result.js";
 import { caveatsOf } from "./caveats.js";
 import { renderFinding } from "./findings.js";
-import { type Style, wrap } from "./style.js";
+import type { Style } from "./style.js";
 
 export type Checked = LintResult & { readonly path: string; readonly kind: string };
 
@@ -33,7 +33,7 @@ export function lintText(style: Style, results: readonly Checked[]): string {
   const findings = allFindings(results);
   const sources = new Map(results.flatMap((result) => [...result.sources]));
   const blocks = findings.map((finding) => renderFinding(style, finding, sources.get(finding.span.file)));
-  return [...blocks, wrap(printable(lintSummary(results)), "")].join("\n\n");
+  return [...blocks, wrap(lintSummary(results), "")].join("\n\n");
 }
 
 export function lintSummary(results: readonly Checked[]): string {

@@ -5,7 +5,7 @@ import type { Proof } from "../analysis/migrate/proof.js";
 import type { JobChange } from "../analysis/plan/compare-jobs.js";
 import { append } from "../base/collections.js";
 import { foldHosts } from "../base/fold-hosts.js";
-import { listSome, printable, wrap } from "../base/text.js";
+import { listSome, wrap } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
 import type { Scheduling } from "../model/scheduling.js";
 import type { Style } from "./style.js";
@@ -94,7 +94,7 @@ export function renderMigration(style: Style, report: MigrationReport, fullRepor
 }
 
 function line(text: string, indent = 2): string {
-  return wrap(printable(text).replace(/[\n\t]/g, " "), " ".repeat(indent));
+  return wrap(text.replace(/[\n\t]/g, " "), " ".repeat(indent));
 }
 
 function partitionLines(style: Style, { partitions }: Migration): string[] {

@@ -1,6 +1,5 @@
-import { printable } from "../base/text.js";
+import { printable, wrap } from "../base/text.js";
 import type { Rule } from "../lint/rule.js";
-import { wrap } from "./style.js";
 
 const INTRODUCTION = `# lbs-rules(7) -- the rules of lbs lint
 

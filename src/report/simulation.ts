@@ -1,10 +1,10 @@
 import type { Ending, SimulationResult } from "../analysis/simulate.js";
 import { append } from "../base/collections.js";
 import { foldHosts } from "../base/fold-hosts.js";
-import { listSome, printable } from "../base/text.js";
+import { listSome, wrap } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
 import type { JobResult, Reason } from "../sim/results.js";
-import { type Style, wrap } from "./style.js";
+import type { Style } from "./style.js";
 import { renderTable } from "./table.js";
 
 const MOST_JOBS_LISTED = 40;
@@ -26,7 +26,7 @@ export function listsEachJob(jobCount: number): boolean {
 export function renderSimulation(style: Style, result: SimulationResult, summary = ""): string {
   const { jobs } = result;
   const sections = listsEachJob(jobs.length) ? [renderJobs(style, jobs), renderHosts(jobs)] : [];
-  const reasons = reasonLines(jobs).map((line) => style.yellow(wrap(printable(line))));
+  const reasons = reasonLines(jobs).map((line) => style.yellow(wrap(line)));
   return [...sections, summary, reasons.join("\n"), wrap(describeEnding(result), "")].filter(Boolean).join("\n\n");
 }
 
@@ -52,7 +52,7 @@ function renderJobs(style: Style, jobs: readonly JobResult[]): string {
 function renderHosts(jobs: readonly JobResult[]): string {
   return jobs
     .filter(({ hosts }) => hosts.length > 0)
-    .map(({ name, hosts }) => wrap(printable(`${name} ran on ${listSome(foldHosts(hosts), MOST_HOST_RANGES)}`)))
+    .map(({ name, hosts }) => wrap(`${name} ran on ${listSome(foldHosts(hosts), MOST_HOST_RANGES)}`))
     .join("\n");
 }
 

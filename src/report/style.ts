@@ -1,7 +1,5 @@
 import { Chalk, type ChalkInstance } from "chalk";
 
-export { wrap } from "../base/text.js";
-
 export type Style = ChalkInstance;
 
 export function styleFor(colour: boolean): Style {

@@ -1,9 +1,9 @@
 import type { Summary } from "../analysis/recording/recorder.js";
 import type { Percentiles, QueueStatistics } from "../analysis/statistics.js";
-import { listSome, printable } from "../base/text.js";
+import { listSome, printable, wrap } from "../base/text.js";
 import { formatPercent, plural, roughDuration } from "../base/units.js";
 import type { Labelling } from "../model/labelling.js";
-import { type Style, wrap } from "./style.js";
+import type { Style } from "./style.js";
 import { renderTable } from "./table.js";
 
 const MOST_ROWS = 30;
@@ -96,5 +96,5 @@ function describePreemption({ queues, preempted }: Summary): string {
     victims.map((queue) => `${queue.preempted} in ${queue.path}`),
     5,
   );
-  return wrap(printable(`${plural(preempted, "container was", "containers were")} preempted: ${list}.`));
+  return wrap(`${plural(preempted, "container was", "containers were")} preempted: ${list}.`);
 }

@@ -2,11 +2,11 @@ import { failureCount } from "../analysis/tune/appraise.js";
 import type { Attempt, SearchResult } from "../analysis/tune/search.js";
 import type { SearchSpace } from "../analysis/tune/search-space.js";
 import { unique } from "../base/collections.js";
-import { printable } from "../base/text.js";
+import { indented, wrap } from "../base/text.js";
 import { plural } from "../base/units.js";
 import { caveatsIn, differenceOf } from "./checks.js";
 import { unifiedDiff } from "./diff.js";
-import { type Style, wrap } from "./style.js";
+import type { Style } from "./style.js";
 
 /** All but the diff. `patch` skips what comes before a diff, so the two may be printed together. */
 export function renderTuning(style: Style, space: SearchSpace, { attempts, best, nearestMiss }: SearchResult): string {
@@ -25,7 +25,7 @@ export function renderTuning(style: Style, space: SearchSpace, { attempts, best,
   return [
     style.bold(`The cheapest of ${all} that passes every check:`),
     ...valueLines(space, best, true),
-    ...caveatsOfAttempt(best).map((caveat) => line(`note: ${caveat}`)),
+    ...caveatsOfAttempt(best).map((caveat) => indented(`note: ${caveat}`, 2)),
     "",
     ...(cheaper === 0 ? [rank] : miss(wrap(rank))),
   ].join("\n");
@@ -61,13 +61,13 @@ export function tuningFields(space: SearchSpace, { attempts, best }: SearchResul
 function valueLines(space: SearchSpace, { candidate }: Attempt, withCurrent: boolean): string[] {
   return space.choices(candidate).map(({ knob: { kind, name, current }, value }) => {
     const now = current === value ? "as now" : `now ${current ?? "unset"}`;
-    return line(`${kind === "nodes" ? `nodes of ${name}` : name} = ${value}${withCurrent ? ` (${now})` : ""}`);
+    return indented(`${kind === "nodes" ? `nodes of ${name}` : name} = ${value}${withCurrent ? ` (${now})` : ""}`, 2);
   });
 }
 
 function failureLines(attempt: Attempt): string[] {
-  if ("refusal" in attempt.appraisal) return [line(`cannot be run: ${attempt.appraisal.refusal}`)];
-  return failuresOf(attempt).map(({ name, message }) => line(`fails "${name}": ${message}`));
+  if ("refusal" in attempt.appraisal) return [indented(`cannot be run: ${attempt.appraisal.refusal}`, 2)];
+  return failuresOf(attempt).map(({ name, message }) => indented(`fails "${name}": ${message}`, 2));
 }
 
 function failuresOf({ appraisal }: Attempt): { name: string; message: string }[] {
@@ -79,8 +79,4 @@ function failuresOf({ appraisal }: Attempt): { name: string; message: string }[]
 
 function caveatsOfAttempt({ appraisal }: Attempt): string[] {
   return "refusal" in appraisal ? [] : unique(appraisal.verdicts.flatMap(({ verdict }) => caveatsIn(verdict)));
-}
-
-function line(text: string): string {
-  return wrap(`  ${printable(text).replaceAll("\n", " ")}`, "    ");
 }

@@ -19,7 +19,7 @@ export interface ExampleJob {
   readonly spec: JobSpec;
 }
 
-export interface Trial {
+export interface ExampleRun {
   readonly simulation: Simulation;
   readonly job: SimJob;
   /** Where its containers ran, its ApplicationMaster included. */
@@ -49,7 +49,7 @@ export function exampleJob(loaded: LoadedCluster, submission: Submission, conf: 
 }
 
 /** Runs the job alone on an idle cluster. */
-export function tryJob({ cluster }: LoadedCluster, { spec }: ExampleJob): Trial {
+export function tryJob({ cluster }: LoadedCluster, { spec }: ExampleJob): ExampleRun {
   const hosts = new Set<string>();
   const simulation = new Simulation(cluster, {
     observers: [{ containerStarted: ({ node }) => void hosts.add(node.node.host) }],

@@ -1,5 +1,6 @@
 import type { Setting } from "../../base/setting.js";
 import { formatDuration } from "../../base/units.js";
+import { PREEMPTION_PREFIX } from "../../model/capacity.js";
 import type { FairScheduling } from "../../model/fair.js";
 import { allQueues } from "../../model/queue.js";
 import { MEMORY, VCORES } from "../../model/resources.js";
@@ -7,7 +8,6 @@ import type { Keys } from "./draft.js";
 import type { Notes } from "./notes.js";
 
 const MONITOR = "yarn.resourcemanager.scheduler.monitor.enable";
-const PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption.";
 /** Hadoop's default for `maximum-container-assignments`. */
 const MOST_ASSIGNMENTS = 100;
 
@@ -100,9 +100,9 @@ export function preemptionKeys(timeouts: readonly Setting<number>[], graceMs: nu
   for (const timeout of timeouts) notes.add("approximate", timeout, message);
   return {
     [MONITOR]: true,
-    [`${PREEMPTION}max_wait_before_kill`]: waitMs,
+    [`${PREEMPTION_PREFIX}max_wait_before_kill`]: waitMs,
     // The Fair Scheduler takes all that is owed at once, where these would by default spread it over many rounds.
-    [`${PREEMPTION}natural_termination_factor`]: 1,
-    [`${PREEMPTION}total_preemption_per_round`]: 1,
+    [`${PREEMPTION_PREFIX}natural_termination_factor`]: 1,
+    [`${PREEMPTION_PREFIX}total_preemption_per_round`]: 1,
   };
 }

@@ -1,16 +1,16 @@
 import { decode } from "../../base/decode.js";
-import { CAPACITY_FILE } from "../../config/capacity/read-capacity.js";
 import { rewriteProperties } from "../../config/edit/rewrite-properties.js";
 import { nameInDirectory } from "../../config/files.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import { type PropertyToWrite, writeProperties } from "../../config/xml/write-properties.js";
+import { inline, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from "../../config/yarn/choose-scheduler.js";
 import { kindOf } from "../../lint/file-kind.js";
+import { CAPACITY_FILE } from "../../model/capacity.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { MILLI_DISKS, type Size } from "../../model/resources.js";
 import { inventoryLines } from "../import/inventory.js";
-import { inline, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 import type { Draft, Keys } from "./draft.js";
 import { REPLACED_CAPACITY_KEY } from "./from-capacity.js";
 import { partitionScript } from "./labels.js";

@@ -6,7 +6,7 @@ import type { Engine } from "../../sim/engine.js";
 import type { SimContainer, SimJob } from "../../sim/job.js";
 import type { ContainerEnd, Observer } from "../../sim/observer.js";
 import type { Simulation } from "../../sim/simulation.js";
-import { type Meter, Series } from "./series.js";
+import { type Gauge, Series } from "./series.js";
 
 const MOST_QUEUE_STEPS = 300;
 const MOST_NODE_STEPS = 120;
@@ -52,8 +52,8 @@ interface Limits {
 interface NodeTrack {
   node: Node;
   size: number;
-  readonly used: Meter;
-  readonly offered: Meter;
+  readonly used: Gauge;
+  readonly offered: Gauge;
 }
 
 /** Records what queues and nodes hold over time, for charts. */
@@ -62,7 +62,7 @@ export class HistoryRecorder implements Observer {
   private readonly queueSeries = new Series(MOST_QUEUE_STEPS);
   private readonly nodeSeries: Series;
   /** By path, then partition. */
-  private readonly queues = new Map<string, Map<string, Meter>>();
+  private readonly queues = new Map<string, Map<string, Gauge>>();
   /** By path and partition, with a space between. */
   private readonly limits = new Map<string, Limits[]>();
   private readonly nodes = new Map<string, NodeTrack>();
@@ -80,7 +80,7 @@ export class HistoryRecorder implements Observer {
   }
 
   jobAccepted(job: SimJob): void {
-    this.queueMeter(job, job.master?.partition ?? NO_PARTITION);
+    this.queueGauge(job, job.master?.partition ?? NO_PARTITION);
   }
 
   containerStarted(container: SimContainer, nowMs: number): void {
@@ -111,9 +111,9 @@ export class HistoryRecorder implements Observer {
     this.readLimits();
     const { endMs, queueSeries, nodeSeries } = this;
     const queues = [...this.queues].flatMap(([path, tracks]) =>
-      [...tracks].map(([partition, meter]): QueueHistory => {
+      [...tracks].map(([partition, gauge]): QueueHistory => {
         const limits = this.limits.get(`${path} ${partition}`) ?? [];
-        const used = queueSeries.means(meter, endMs);
+        const used = queueSeries.means(gauge, endMs);
         const inForce = used.map((_, step) =>
           limits.findLast(({ fromMs }) => fromMs <= (step + 0.5) * queueSeries.stepMs),
         );
@@ -140,16 +140,16 @@ export class HistoryRecorder implements Observer {
     const { host } = container.node.node;
     const node = this.nodes.get(host)!;
     node.used.add(change, nowMs);
-    this.queueMeter(container.stage.job, node.node.partition).add(change, nowMs);
+    this.queueGauge(container.stage.job, node.node.partition).add(change, nowMs);
   }
 
-  private queueMeter({ queuePath }: SimJob, ofNode: string): Meter {
+  private queueGauge({ queuePath }: SimJob, ofNode: string): Gauge {
     const partition = this.rowOf(ofNode);
     let tracks = this.queues.get(queuePath!);
-    if (!tracks) this.queues.set(queuePath!, (tracks = new Map<string, Meter>()));
+    if (!tracks) this.queues.set(queuePath!, (tracks = new Map<string, Gauge>()));
     let track = tracks.get(partition);
     if (!track) {
-      tracks.set(partition, (track = this.queueSeries.newMeter()));
+      tracks.set(partition, (track = this.queueSeries.newGauge()));
       this.staleSinceMs ??= this.simulation.nowMs;
     }
     return track;
@@ -166,8 +166,8 @@ export class HistoryRecorder implements Observer {
       const track = this.nodes.get(node.host) ?? {
         node,
         size: 0,
-        used: this.nodeSeries.newMeter(),
-        offered: this.nodeSeries.newMeter(),
+        used: this.nodeSeries.newGauge(),
+        offered: this.nodeSeries.newGauge(),
       };
       this.nodes.set(node.host, track);
       if (track.node.partition !== node.partition) this.changePartition(track.node, node, nowMs);
@@ -182,8 +182,8 @@ export class HistoryRecorder implements Observer {
     for (const job of this.simulation.active) {
       for (const { node, size } of job.containers) {
         if (node.node.host !== after.host) continue;
-        this.queueMeter(job, before.partition).add(-this.amountOf(size), nowMs);
-        this.queueMeter(job, after.partition).add(this.amountOf(size), nowMs);
+        this.queueGauge(job, before.partition).add(-this.amountOf(size), nowMs);
+        this.queueGauge(job, after.partition).add(this.amountOf(size), nowMs);
       }
     }
   }

@@ -1,5 +1,5 @@
 /** A level that changes over time, such as the memory that a queue holds. */
-export class Meter {
+export class Gauge {
   /** The area under the level, up to the end of each step of its series. */
   marks: number[];
   private level = 0;
@@ -21,31 +21,31 @@ export class Meter {
   }
 }
 
-/** The exact mean of some meters in each step of time. Steps double as a run goes on, so its memory is bounded. */
+/** The exact mean of some gauges in each step of time. Steps double as a run goes on, so its memory is bounded. */
 export class Series {
   stepMs = 1000;
   private steps = 0;
   private readonly mostSteps: number;
-  private readonly meters: Meter[] = [];
+  private readonly gauges: Gauge[] = [];
 
   /** `mostSteps` is even. */
   constructor(mostSteps: number) {
     this.mostSteps = mostSteps;
   }
 
-  newMeter(): Meter {
-    const meter = new Meter(this.steps);
-    this.meters.push(meter);
-    return meter;
+  newGauge(): Gauge {
+    const gauge = new Gauge(this.steps);
+    this.gauges.push(gauge);
+    return gauge;
   }
 
-  /** Call before a meter changes at this time. True if a step has ended. */
+  /** Call before a gauge changes at this time. True if a step has ended. */
   advanceTo(timeMs: number): boolean {
     const hasEnded = (this.steps + 1) * this.stepMs <= timeMs;
     for (let markMs; (markMs = (this.steps + 1) * this.stepMs) <= timeMs;) {
-      for (const meter of this.meters) meter.marks.push(meter.areaAt(markMs));
+      for (const gauge of this.gauges) gauge.marks.push(gauge.areaAt(markMs));
       if (++this.steps < this.mostSteps) continue;
-      for (const meter of this.meters) meter.marks = meter.marks.filter((_, step) => step % 2 === 1);
+      for (const gauge of this.gauges) gauge.marks = gauge.marks.filter((_, step) => step % 2 === 1);
       this.steps /= 2;
       this.stepMs *= 2;
     }
@@ -53,10 +53,10 @@ export class Series {
   }
 
   /** The last step may be short. The series must have advanced to `endMs`, and no further. */
-  means(meter: Meter, endMs: number): number[] {
-    const means = meter.marks.map((area, step) => (area - (meter.marks[step - 1] ?? 0)) / this.stepMs);
+  means(gauge: Gauge, endMs: number): number[] {
+    const means = gauge.marks.map((area, step) => (area - (gauge.marks[step - 1] ?? 0)) / this.stepMs);
     const restMs = endMs - this.steps * this.stepMs;
-    if (restMs > 0) means.push((meter.areaAt(endMs) - (meter.marks.at(-1) ?? 0)) / restMs);
+    if (restMs > 0) means.push((gauge.areaAt(endMs) - (gauge.marks.at(-1) ?? 0)) / restMs);
     return means;
   }
 }

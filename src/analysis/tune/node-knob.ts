@@ -3,7 +3,7 @@ import { isFatal, UsageError } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import { formatSpan } from "../../base/source.js";
 import { plural } from "../../base/units.js";
-import { isUnknown, nodesNamed, nodesWithLabel } from "../../config/checks/select-nodes.js";
+import { isUnknown, nodesNamed, nodesWithLabel } from "../../config/checks/named-nodes.js";
 import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
 import { nameInDirectory, withFiles } from "../../config/files.js";
 import { parseHostRange } from "../../config/inventory/host-range.js";

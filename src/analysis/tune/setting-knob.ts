@@ -1,12 +1,11 @@
 import { UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
-import { CAPACITY_FILE } from "../../config/capacity/read-capacity.js";
-import { unknown } from "../../config/checks/select-nodes.js";
+import { unknown } from "../../config/checks/named-nodes.js";
 import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
 import { ELEMENTS } from "../../config/fair/vocabulary.js";
 import { baseName, nameInDirectory } from "../../config/files.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
-import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import { CAPACITY_FILE, CAPACITY_PREFIX } from "../../model/capacity.js";
 import { allQueues, findQueue } from "../../model/queue.js";
 import type { Knob } from "./knob.js";
 

@@ -1,14 +1,12 @@
 import { explainFailures } from "../../analysis/check/explain-failures.js";
 import { hasPassed, runChecks } from "../../analysis/check/run-checks.js";
-import { containerCount } from "../../analysis/run-request.js";
-import { sumOf } from "../../base/collections.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { caveatFields, caveatsOf } from "../../report/caveats.js";
 import { checkFields, renderChecks } from "../../report/checks.js";
 import { renderJUnit } from "../../report/junit.js";
 import { EXIT, type Io, print, printJson, styleOf } from "../io.js";
 import { openCluster } from "../open-cluster.js";
-import { runInParallel } from "../parallel/pool.js";
+import { trialRunner } from "../parallel/pool.js";
 import { openChecks, openWorkloadsOf } from "./open-checks.js";
 
 export interface CheckOptions extends TraceOptions {
@@ -22,10 +20,7 @@ export async function runCheck(io: Io, path: string | undefined, options: CheckO
   const file = openChecks(io, loaded, path);
   const { workloads, assumptions } = await openWorkloadsOf(io, loaded, file, options.workload, options);
   const judged = runChecks(loaded, file.checks, workloads, file.source);
-  const report = await explainFailures(loaded, judged, workloads, (requests) => {
-    const containers = sumOf(requests, ({ workload }) => containerCount(workload));
-    return runInParallel(io, "trial", requests, containers);
-  });
+  const report = await explainFailures(loaded, judged, workloads, trialRunner(io));
   const passed = report.results.every(hasPassed);
   if (options.format === "json") {
     const checks = report.results.map(checkFields);

@@ -1,7 +1,6 @@
 import { join, resolve } from "node:path";
 import { explainJobs, heldBackJobs } from "../../analysis/explain/explain.js";
 import { liveSituation, type Situation, workloadSituation } from "../../analysis/explain/situation.js";
-import { containerCount } from "../../analysis/run-request.js";
 import { resultOf } from "../../analysis/simulate.js";
 import { maxOf } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
@@ -16,7 +15,7 @@ import { configDirectory, isFile } from "../disk.js";
 import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
 import { openCluster } from "../open-cluster.js";
 import { openWorkload } from "../open-workload.js";
-import { runInParallel } from "../parallel/pool.js";
+import { trialRunner } from "../parallel/pool.js";
 import { findJob } from "../state/job-ids.js";
 import { openSavedCluster } from "../state/open.js";
 import { changedFiles, loadSetup } from "../state/setup.js";
@@ -97,8 +96,10 @@ async function inWorkload(
   const probe = describesJob(options) ? [probeJob(options, probeMs, loaded)] : [];
   const workload = { jobs: [...behind, ...probe], events };
   const untilMs = probe.length === 0 ? options.until : opened && probeMs + PROBE_WAIT_MS;
-  const situation = workloadSituation(loaded, { workload, untilMs, replacements: opened?.replacements }, (requests) =>
-    runInParallel(io, "trial", requests, requests.length * containerCount(workload)),
+  const situation = workloadSituation(
+    loaded,
+    { workload, untilMs, replacements: opened?.replacements },
+    trialRunner(io),
   );
   const { simulation, playback } = situation;
   const jobs =

@@ -1,6 +1,7 @@
 import { sumOf } from "../../base/collections.js";
 import type { Report } from "../../base/finding.js";
 import { parseJavaInteger } from "../../base/java.js";
+import { LIMITS } from "../../base/limits.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatDuration, formatMemory, parseDurationMs, parseMemoryMb, plural } from "../../base/units.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
@@ -22,7 +23,6 @@ export const JOB_KEYS = {
 
 const DEFAULT_TASK_MS = 30_000;
 const DEFAULT_BLOCK_BYTES = 128 * 2 ** 20;
-const MOST_TASKS = 10_000_000;
 const TIME_HELP = "a time with its unit, such as 45s or 5m";
 
 export interface JobShape {
@@ -49,7 +49,7 @@ export function shapeJob(
     conf.refuse("invalid-value", conf.text(key)!, `there is no key ${key}`, help);
   }
   const taskCount = (key: string): number | undefined =>
-    conf.parsed(key, parseTaskCount, `a whole number from 0 to ${MOST_TASKS}`);
+    conf.parsed(key, parseTaskCount, `a whole number from 0 to ${LIMITS.tasksPerJob}`);
   const taskMs = (key: string): number => conf.parsed(key, parseTaskMs, `${TIME_HELP}, or forever`) ?? DEFAULT_TASK_MS;
   const whole: JobRequest = {
     ...request,
@@ -99,7 +99,7 @@ function mapsToFill(cluster: Cluster, spec: JobSpec): { maps: number; hosts: str
     fill.maps += each * group.nodes.length;
     for (const { node } of group.nodes) fill.hosts.push(node.host);
   }
-  return { ...fill, maps: Math.min(MOST_TASKS, fill.maps || mostOnOneNode) };
+  return { ...fill, maps: Math.min(LIMITS.tasksPerJob, fill.maps || mostOnOneNode) };
 }
 
 function countSplits(conf: JobConf, inputBytes: readonly number[]): number | undefined {
@@ -115,8 +115,8 @@ function countSplits(conf: JobConf, inputBytes: readonly number[]): number | und
   );
   // The last split of a file may be a tenth longer than the others.
   const splits = sumOf(files, (size) => Math.max(1, Math.ceil(size / splitBytes - 0.1)));
-  if (splits <= MOST_TASKS) return splits;
-  conf.refuse("limit-exceeded", {}, `the input makes more than ${MOST_TASKS} maps`, "raise dfs.blocksize");
+  if (splits <= LIMITS.tasksPerJob) return splits;
+  conf.refuse("limit-exceeded", {}, `the input makes more than ${LIMITS.tasksPerJob} maps`, "raise dfs.blocksize");
   return 1;
 }
 
@@ -127,7 +127,7 @@ function parseBytes(text: string): number | undefined {
 
 function parseTaskCount(text: string): number | undefined {
   const count = parseJavaInteger(text);
-  return count !== undefined && count >= 0 && count <= MOST_TASKS ? count : undefined;
+  return count !== undefined && count >= 0 && count <= LIMITS.tasksPerJob ? count : undefined;
 }
 
 function parseTaskMs(text: string): number | undefined {

@@ -2,6 +2,9 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import type { TrialRunner } from "../../analysis/explain/situation.js";
+import { containerCount } from "../../analysis/run-request.js";
+import { sumOf } from "../../base/collections.js";
 import type { Io } from "../io.js";
 import { runTask, type TaskInput, type TaskName, type TaskReply, type TaskResult } from "./tasks.js";
 
@@ -35,6 +38,16 @@ export async function runInParallel<Name extends TaskName>(
     await Promise.all(workers.map((worker) => worker.terminate()));
   }
   return results as TaskResult<Name>[];
+}
+
+export function trialRunner(io: Io): TrialRunner {
+  return (requests) =>
+    runInParallel(
+      io,
+      "trial",
+      requests,
+      sumOf(requests, ({ workload }) => containerCount(workload)),
+    );
 }
 
 /** `LBS_THREADS` overrides the estimate. */

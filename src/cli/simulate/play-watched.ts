@@ -1,14 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Playback } from "../../analysis/playback.js";
 import { roughDuration } from "../../base/units.js";
-import type { Io } from "../io.js";
+import { type Io, showProgress } from "../io.js";
 
 const SLICE_MS = 150;
-const CLEAR_LINE = "\r\x1b[K";
 
 /** Plays in slices of real time, between which progress is shown and Ctrl-C is heard. True if it was pressed. */
 export async function playWatched(io: Io, playback: Playback): Promise<boolean> {
-  const showsProgress = Boolean(io.stderr.isTTY) && io.env.TERM !== "dumb";
   let isInterrupted = false;
   let hasShown = false;
   const stopListening = io.onInterrupt?.(() => (isInterrupted = true));
@@ -16,13 +14,13 @@ export async function playWatched(io: Io, playback: Playback): Promise<boolean> 
     while (!isInterrupted) {
       const pauseAt = performance.now() + SLICE_MS;
       if (playback.run(() => performance.now() >= pauseAt).end !== "condition") break;
-      if (showsProgress) io.stderr.write(CLEAR_LINE + describeProgress(playback));
-      hasShown = showsProgress;
+      showProgress(io, describeProgress(playback));
+      hasShown = true;
       await nextTurn();
     }
   } finally {
     stopListening?.();
-    if (hasShown) io.stderr.write(CLEAR_LINE);
+    if (hasShown) showProgress(io, "");
   }
   return isInterrupted;
 }

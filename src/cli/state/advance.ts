@@ -1,8 +1,7 @@
 import { UsageError } from "../../base/finding.js";
-import { printable } from "../../base/text.js";
+import { wrap } from "../../base/text.js";
 import { formatDuration } from "../../base/units.js";
 import { describeReason } from "../../report/simulation.js";
-import { wrap } from "../../report/style.js";
 import { jobResult } from "../../sim/results.js";
 import { type Io, print, printJson } from "../io.js";
 import { jobId } from "./job-ids.js";
@@ -30,7 +29,7 @@ export function runAdvance(outer: Io, byMs: number, { config, format }: AdvanceO
     for (const { id, state, finishMs, reason, killedBecause } of jobs) {
       const when = finishMs === null ? "" : ` at ${formatDuration(finishMs)}`;
       const why = reason ? describeReason(reason) : killedBecause;
-      print(io, wrap(printable(`${id} ${state}${when}${why === undefined ? "" : `: ${why}`}`)));
+      print(io, wrap(`${id} ${state}${when}${why === undefined ? "" : `: ${why}`}`));
     }
   });
 }

@@ -26,7 +26,7 @@ export const BLANK_SETUP: Setup = {
 /** Files that are read again together. The `site` files are read whole only at the start. */
 export type Part = "labels" | "nodes" | "queues" | "allocations" | "site";
 
-export interface Load {
+export interface SetupLoad {
   readonly setup: Setup;
   readonly loaded: LoadedCluster;
   /** The names that the loader asked the directory for, and the paths that it asked the cluster for. */
@@ -43,7 +43,11 @@ const REFRESHED_SITE_FILES = {
 };
 
 /** Builds the model from the files as they were loaded, but for those that `isReread` takes from `current`. */
-export function loadSetup(setup: Setup, current: ConfigFiles, isReread: (name: string) => boolean = () => false): Load {
+export function loadSetup(
+  setup: Setup,
+  current: ConfigFiles,
+  isReread: (name: string) => boolean = () => false,
+): SetupLoad {
   const { files } = setup;
   const directory = recorder((name) => (isReread(name) ? current.read(name) : bytesIn(files.directory, name)));
   const fileSystem = recorder((path) =>
@@ -67,7 +71,7 @@ export function loadSetup(setup: Setup, current: ConfigFiles, isReread: (name: s
 }
 
 /** The setup once a refresh of the queues has read the site files again. */
-export function withRefreshedSite(load: Load, current: ConfigFiles): Setup {
+export function withRefreshedSite(load: SetupLoad, current: ConfigFiles): Setup {
   const { setup, loaded } = load;
   const site = recorder((name) => current.read(name));
   readSite(loaded.cluster, { ...current, read: site.read });
@@ -88,7 +92,10 @@ export function partOf({ cluster, site, jobSite, files }: LoadedCluster, name: s
 }
 
 /** The files that are no longer what was loaded, each as messages should name it. */
-export function changedFiles({ setup, loaded, asked }: Load, current: ConfigFiles): { part: Part; path: string }[] {
+export function changedFiles(
+  { setup, loaded, asked }: SetupLoad,
+  current: ConfigFiles,
+): { part: Part; path: string }[] {
   const inDirectory = asked.directory
     .filter((name) => !isSame(current.read(name), bytesIn(setup.files.directory, name)))
     .map((name) => ({ part: partOf(loaded, name), path: current.pathOf(name) }));

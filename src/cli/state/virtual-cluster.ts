@@ -14,7 +14,7 @@ import type { LabelChanges, SavedCluster } from "./format.js";
 import {
   BLANK_SETUP,
   changedFiles,
-  type Load,
+  type SetupLoad,
   loadSetup,
   type Part,
   partOf,
@@ -39,7 +39,7 @@ export class VirtualCluster {
   readonly current: ConfigFiles;
   /** When it came up, which its job ids tell. */
   readonly startMs: number;
-  load: Load;
+  load: SetupLoad;
   private readonly io: Io;
   private readonly shown = new Set<string>();
 
@@ -164,7 +164,7 @@ export class VirtualCluster {
     return refusal;
   }
 
-  private adopt(next: Load): void {
+  private adopt(next: SetupLoad): void {
     this.load = next;
     this.simulation.reconfigure(next.loaded.cluster);
   }

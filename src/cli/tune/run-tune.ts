@@ -12,7 +12,7 @@ import { caveatFields } from "../../report/caveats.js";
 import { renderDiff, unifiedDiff } from "../../report/diff.js";
 import { renderTuning, tuningFields } from "../../report/tuning.js";
 import { openChecks, openWorkloadsOf } from "../check/open-checks.js";
-import { EXIT, type Io, print, printJson, styleOf } from "../io.js";
+import { EXIT, type Io, print, printJson, showProgress, styleOf } from "../io.js";
 import { openCluster } from "../open-cluster.js";
 import { runInParallel } from "../parallel/pool.js";
 
@@ -21,8 +21,6 @@ export interface TuneOptions extends TraceOptions, SearchFlags {
   readonly config?: string;
   readonly format: string;
 }
-
-const CLEAR_LINE = "\r\x1b[K";
 
 export async function runTune(io: Io, path: string, options: TuneOptions): Promise<number> {
   const loaded = openCluster(io, { config: options.config });
@@ -40,7 +38,7 @@ export async function runTune(io: Io, path: string, options: TuneOptions): Promi
   const containers = sumOf([...workloads.values()], ({ workload }) => containerCount(workload));
   const checks = { file: file.source.file, text: file.source.text };
   const result = await search(space.candidates, async (batch, done) => {
-    if (io.stderr.isTTY) io.stderr.write(`${CLEAR_LINE}tried ${done} of ${space.candidates.length}`);
+    showProgress(io, `tried ${done} of ${space.candidates.length}`);
     const requests: AppraisalRequest[] = [];
     for (const candidate of batch) {
       const files = withFiles(loaded.files, space.edit(candidate).contents);
@@ -49,7 +47,7 @@ export async function runTune(io: Io, path: string, options: TuneOptions): Promi
     }
     return runInParallel(io, "appraise", requests, containers * requests.length);
   });
-  if (io.stderr.isTTY) io.stderr.write(CLEAR_LINE);
+  showProgress(io, "");
   // If no candidate could be judged, the fault may be the check file's; judging the files as they are would throw it.
   if (result.attempts.every(({ appraisal }) => "refusal" in appraisal))
     runChecks(loaded, file.checks, workloads, file.source);

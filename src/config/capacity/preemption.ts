@@ -1,13 +1,12 @@
 import { fatal } from "../../base/finding.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
-import type { PreemptionSettings } from "../../model/capacity.js";
+import { PREEMPTION_PREFIX, type PreemptionSettings } from "../../model/capacity.js";
 import type { ReadContext } from "../context.js";
 import type { CapacityFile } from "./keys.js";
 
 const MONITOR = "yarn.resourcemanager.scheduler.monitor.";
-const PREFIX = "yarn.resourcemanager.monitor.capacity.preemption.";
-const INTRA = `${PREFIX}intra-queue-preemption.`;
-const BALANCE = `${PREFIX}preemption-to-balance-queue-after-satisfied.`;
+const INTRA = `${PREEMPTION_PREFIX}intra-queue-preemption.`;
+const BALANCE = `${PREEMPTION_PREFIX}preemption-to-balance-queue-after-satisfied.`;
 const POLICY = "ProportionalCapacityPreemptionPolicy";
 
 export function readPreemption(file: CapacityFile, context: ReadContext): PreemptionSettings {
@@ -26,20 +25,20 @@ export function readPreemption(file: CapacityFile, context: ReadContext): Preemp
     properties.raw(key);
     return defaultSetting(key, fallback);
   };
-  const intervalMs = number("integer", `${PREFIX}monitoring_interval`, 3000);
+  const intervalMs = number("integer", `${PREEMPTION_PREFIX}monitoring_interval`, 3000);
   if (intervalMs.span && intervalMs.value <= 0) {
     const message = `preemption cannot run every ${intervalMs.value} ms`;
     file.report(fatal("invalid-value", intervalMs.span, message, "write a positive number of milliseconds"));
   }
   return {
     enabled,
-    observeOnly: properties.boolean(`${PREFIX}observe_only`, false),
+    observeOnly: properties.boolean(`${PREEMPTION_PREFIX}observe_only`, false),
     intervalMs,
-    waitBeforeKillMs: number("integer", `${PREFIX}max_wait_before_kill`, 15_000),
-    perRound: number("float", `${PREFIX}total_preemption_per_round`, 0.1),
-    ignoredOverCapacity: number("double", `${PREFIX}max_ignored_over_capacity`, 0.1),
-    naturalTermination: number("double", `${PREFIX}natural_termination_factor`, 0.2),
-    conservativeDrf: properties.boolean(`${PREFIX}conservative-drf`, false),
+    waitBeforeKillMs: number("integer", `${PREEMPTION_PREFIX}max_wait_before_kill`, 15_000),
+    perRound: number("float", `${PREEMPTION_PREFIX}total_preemption_per_round`, 0.1),
+    ignoredOverCapacity: number("double", `${PREEMPTION_PREFIX}max_ignored_over_capacity`, 0.1),
+    naturalTermination: number("double", `${PREEMPTION_PREFIX}natural_termination_factor`, 0.2),
+    conservativeDrf: properties.boolean(`${PREEMPTION_PREFIX}conservative-drf`, false),
     balancesBeyondGuarantee: properties.boolean(`${BALANCE}enabled`, false),
     balanceWaitBeforeKillMs: number("integer", `${BALANCE}max-wait-before-kill`, 300_000),
     intraQueue: {

@@ -3,7 +3,13 @@ import { MAX_INT } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import { lastWord } from "../../base/text.js";
-import { CAPACITY_PREFIX, type CapacityQueue, type CapacityScheduling, mayAccess } from "../../model/capacity.js";
+import {
+  CAPACITY_FILE,
+  CAPACITY_PREFIX,
+  type CapacityQueue,
+  type CapacityScheduling,
+  mayAccess,
+} from "../../model/capacity.js";
 import { allQueues } from "../../model/queue.js";
 import type { SchedulerReadContext } from "../context.js";
 import { Properties, type Property } from "../xml/properties.js";
@@ -14,8 +20,6 @@ import { readMappings } from "./mappings.js";
 import { readPreemption } from "./preemption.js";
 import { QueueReader } from "./read-queues.js";
 import { noteUnmodelled } from "./unmodelled.js";
-
-export const CAPACITY_FILE = "capacity-scheduler.xml";
 
 const CALCULATORS = new Map<string, "memory" | "dominant">([
   ["org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator", "memory"],

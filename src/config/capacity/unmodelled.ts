@@ -1,8 +1,6 @@
-import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import { CAPACITY_PREFIX, PREEMPTION_PREFIX } from "../../model/capacity.js";
 import type { ReadContext } from "../context.js";
 import type { Properties } from "../xml/properties.js";
-
-const PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption.";
 const ON_HEARTBEATS = "containers are placed at node heartbeats";
 const KEEP_CAPACITY = "a created queue keeps the capacity that it was first given";
 
@@ -29,7 +27,7 @@ const INERT =
 
 export function noteUnmodelled(properties: Properties, { notModelled }: ReadContext): void {
   const pending = new Set(properties.unread().map(({ name }) => name));
-  for (const key of [...properties.keys(CAPACITY_PREFIX), ...properties.keys(PREEMPTION)]) {
+  for (const key of [...properties.keys(CAPACITY_PREFIX), ...properties.keys(PREEMPTION_PREFIX)]) {
     if (!pending.has(key) && !key.endsWith(".reservable")) continue;
     const instead = SWITCHES.find(([pattern]) => pattern.test(key))?.[1];
     // A template with a wildcard is read only when a queue is made below it.

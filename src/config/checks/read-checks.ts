@@ -11,7 +11,7 @@ import type { Path } from "../yaml/parse-yaml.js";
 import { readYaml } from "../yaml/read-yaml.js";
 import { type CheckFields, checksSchema, type NodeFields } from "./checks-schema.js";
 import { amountsOf, CLAIMS, grammarOf, sentenceOf, type Verb } from "./claims.js";
-import { isUnknown, nodesInRack, nodesNamed, nodesWithLabel, type Unknown, unknown } from "./select-nodes.js";
+import { isUnknown, nodesInRack, nodesNamed, nodesWithLabel, type Unknown, unknown } from "./named-nodes.js";
 
 export const CHECKS_FILE = "checks.yaml";
 

@@ -54,5 +54,5 @@ export const clusterSchema = fields({
   groups: optional(named(oneOrMore(name)), "Each user's groups, the primary one first."),
 });
 
-export type NodeGroup = v.InferOutput<typeof nodeGroupSchema>;
+export type NodeEntry = v.InferOutput<typeof nodeGroupSchema>;
 export type ClusterFields = v.InferOutput<typeof clusterSchema>;

@@ -2,18 +2,18 @@ import { fatal, type Finding, type Report } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Span } from "../../base/source.js";
 import { plural } from "../../base/units.js";
-import type { Engine } from "../../model/cluster.js";
+import type { EngineKind } from "../../model/cluster.js";
 import { DEFAULT_RACK, NO_PARTITION, type Node } from "../../model/node.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
 import type { Properties } from "../xml/properties.js";
 import type { Path } from "../yaml/parse-yaml.js";
 import { parseResourceAmount } from "../yarn/resource-types.js";
-import type { NodeGroup } from "./cluster-schema.js";
+import type { NodeEntry } from "./cluster-schema.js";
 import { countHosts, expandHostRange } from "./host-range.js";
 
 /** What sizes a node that does not size itself. */
 export interface NodeDefaults {
-  readonly engine: Engine;
+  readonly engine: EngineKind;
   readonly site: Properties;
   readonly resourceNames: readonly string[];
   readonly report: Report;
@@ -24,7 +24,7 @@ const DEFAULT_VCORES = 8;
 const DEFAULT_SLOTS = 2;
 
 /** The size of each node of a group, with the site files filling the gaps. */
-export function nodeSize(group: Partial<NodeGroup>, { engine, site, resourceNames, report }: NodeDefaults): Size {
+export function nodeSize(group: Partial<NodeEntry>, { engine, site, resourceNames, report }: NodeDefaults): Size {
   const fromSite = (key: string, fallback: number): number => {
     const { value } = site.integer(key, fallback);
     return value < 0 ? fallback : value;
@@ -59,7 +59,7 @@ export function tooManyNodes(span: Span): Finding {
 
 /** Writes out the groups of a `nodes` list. `spanOf` takes paths below that list; `room` is how many nodes may come. */
 export function expandNodeGroups(
-  groups: readonly (NodeGroup | undefined)[],
+  groups: readonly (NodeEntry | undefined)[],
   spanOf: (path: Path) => Span,
   defaults: NodeDefaults,
   room: number = LIMITS.nodes,
@@ -97,7 +97,7 @@ export function expandNodeGroups(
   return [...nodes.values()];
 }
 
-function addressesOf({ ip }: NodeGroup, hostCount: number, span: Span, report: Report): string[] {
+function addressesOf({ ip }: NodeEntry, hostCount: number, span: Span, report: Report): string[] {
   if (!ip) return [];
   if (countHosts(ip) === hostCount) return ip.flatMap(expandHostRange);
   const message = `"ip" gives ${plural(countHosts(ip), "address", "addresses")} for ${plural(hostCount, "host")}`;

@@ -4,6 +4,7 @@ import { didYouMean } from "../../base/nearest.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
 import { lastWord, listSome } from "../../base/text.js";
+import { CAPACITY_FILE } from "../../model/capacity.js";
 import {
   type CapacityQueueSettings,
   type JobTrackerSettings,
@@ -16,8 +17,6 @@ import { readProperties } from "../xml/read-properties.js";
 import { slotMemoryKey } from "./job-tracker.js";
 import { reportUnlistedQueues } from "./queues.js";
 import { formatFloat, Values } from "./values.js";
-
-const FILE = "capacity-scheduler.xml";
 const PREFIX = "mapred.capacity-scheduler.";
 const QUEUE_KEY = /^mapred\.capacity-scheduler\.queue\.(.+)\.[^.]+$/;
 const QUEUE_SUFFIXES = [
@@ -40,7 +39,7 @@ export function readCapacity(
   chosenAt: Span | undefined,
 ): Mrv1CapacityScheduling {
   const { site, sources, report, notModelled } = context;
-  const file = new Properties(readProperties(sources, FILE, report), report);
+  const file = new Properties(readProperties(sources, CAPACITY_FILE, report), report);
   const values = new Values(file, report);
   const { children } = jobTracker.root;
   const names = children.map(({ name }) => name);
@@ -48,7 +47,7 @@ export function readCapacity(
 
   const readQueue = queueReader(values);
   const declared = names.map(readQueue);
-  const percents = settleCapacities(context, names, declared, sources.open(FILE)?.spanAt(0) ?? chosenAt);
+  const percents = settleCapacities(context, names, declared, sources.open(CAPACITY_FILE)?.spanAt(0) ?? chosenAt);
   const pollInterval = values.positive(`${PREFIX}init-poll-interval`, 3000);
   if (pollInterval.value > jobTracker.heartbeatMs)
     notModelled(pollInterval, "jobs are initialised at the next heartbeat");
@@ -141,8 +140,9 @@ function settleCapacities(
     report(fatal("capacities-over-100", span, message, `lower them by ${formatFloat(sum - 100)} in all`));
   } else if (lacking.length > 0) {
     const subject = lacking.length === 1 ? `queue ${lacking[0]} has` : `queues ${listSome(lacking)} each have`;
-    assume(`${subject} ${formatFloat(rest)}% of the slots, as ${FILE} gives no capacity`);
-    if (span) refusedBy1(span, `${subject} no capacity`, `set ${PREFIX}queue.${lacking[0]}.capacity in ${FILE}`);
+    assume(`${subject} ${formatFloat(rest)}% of the slots, as ${CAPACITY_FILE} gives no capacity`);
+    if (span)
+      refusedBy1(span, `${subject} no capacity`, `set ${PREFIX}queue.${lacking[0]}.capacity in ${CAPACITY_FILE}`);
   } else if (span && sum < 100) {
     refusedBy1(
       span,
@@ -179,6 +179,6 @@ function reportIgnoredKeys(
   for (const { name, nameSpan } of site.unread()) {
     if (!name.startsWith(PREFIX)) continue;
     site.raw(name);
-    ignored(nameSpan, `the Capacity Scheduler reads ${name} only from ${FILE}`, `move it to ${FILE}`);
+    ignored(nameSpan, `the Capacity Scheduler reads ${name} only from ${CAPACITY_FILE}`, `move it to ${CAPACITY_FILE}`);
   }
 }

@@ -2,6 +2,7 @@ import { fatal } from "../../base/finding.js";
 import { didYouMean, nearest } from "../../base/nearest.js";
 import type { Setting } from "../../base/setting.js";
 import { lastWord } from "../../base/text.js";
+import { CAPACITY_FILE } from "../../model/capacity.js";
 import { MRV1_SCHEDULERS, type Mrv1SchedulerName, type Mrv1Scheduling } from "../../model/mrv1.js";
 import type { SchedulerReadContext } from "../context.js";
 import { COMMAND_LINE } from "../workload/job-conf.js";
@@ -70,7 +71,7 @@ function configuredName(context: SchedulerReadContext): Mrv1SchedulerName {
   const { labelling, sources, report, assume, notModelled } = context;
   const setting = schedulerClass(context);
   if (!setting?.span) {
-    if (labelling.kind === "mapr" && sources.has("fair-scheduler.xml") && !sources.has("capacity-scheduler.xml")) {
+    if (labelling.kind === "mapr" && sources.has("fair-scheduler.xml") && !sources.has(CAPACITY_FILE)) {
       assume(`the Fair Scheduler, MapR's default, as ${MRV1_SCHEDULER_KEY} is not set`);
       return "fair";
     }

@@ -1,13 +1,14 @@
 import * as v from "valibot";
+import { LIMITS } from "../../base/limits.js";
 import type { StageRequest } from "../workload/resolve-job.js";
 import { integer, maybe, milliseconds, text } from "./json-fields.js";
 import type { JsonRecord } from "./json-records.js";
-import { labelSetting, meanOf, MOST_TASKS, reducesAfterMaps, timedStage, type TraceSink } from "./trace-job.js";
+import { labelSetting, meanOf, reducesAfterMaps, timedStage, type TraceSink } from "./trace-job.js";
 
 const resource = v.object({ memoryMB: integer(0), vcores: maybe(integer(0)), gpus: maybe(integer(0)) });
 const request = v.pipe(
   v.object({
-    numInstances: maybe(integer(0, MOST_TASKS)),
+    numInstances: maybe(integer(0, LIMITS.tasksPerJob)),
     runtimes: maybe(v.array(milliseconds)),
     averageRuntime: maybe(milliseconds),
     delay: maybe(milliseconds),

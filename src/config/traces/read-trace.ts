@@ -11,7 +11,7 @@ import { readRumenJob } from "./rumen.js";
 import { slsJobReader } from "./sls.js";
 import { SwimReader } from "./swim.js";
 import type { TraceFormat } from "./trace-format.js";
-import { MOST_TASKS, type TextConsumer, type TraceJob, type TraceSink } from "./trace-job.js";
+import type { TextConsumer, TraceJob, TraceSink } from "./trace-job.js";
 import type { TraceOptions } from "./trace-options.js";
 
 export interface Trace {
@@ -84,11 +84,11 @@ export class TraceReader implements TraceSink {
     }
     if (
       [...maps, ...reduces, ...containers].some(
-        ({ count }) => scaledCount(count, this.options.jobSize ?? 1) > MOST_TASKS,
+        ({ count }) => scaledCount(count, this.options.jobSize ?? 1) > LIMITS.tasksPerJob,
       )
     ) {
       this.report(
-        fatal("limit-exceeded", span, `this job would have more than ${MOST_TASKS} tasks`, "lower --job-size"),
+        fatal("limit-exceeded", span, `this job would have more than ${LIMITS.tasksPerJob} tasks`, "lower --job-size"),
       );
     }
     this.jobs.push(resolveJob({ ...this.reshape(job), name: this.uniqueName(job.name) }, this.loaded, this.report));

@@ -1,11 +1,12 @@
 import * as v from "valibot";
 import { maxOf } from "../../base/collections.js";
+import { LIMITS } from "../../base/limits.js";
 import { formatDuration } from "../../base/units.js";
 import { parsePriority } from "../workload/resolve-job.js";
 import { currentName } from "../xml/deprecated-names.js";
 import { integer, maybe, milliseconds, MOST_MS, text } from "./json-fields.js";
 import type { JsonRecord } from "./json-records.js";
-import { meanOf, MOST_TASKS, timedStage, type TraceSink } from "./trace-job.js";
+import { meanOf, timedStage, type TraceSink } from "./trace-job.js";
 
 const UNKNOWN_TASK_MS = 30_000;
 const KEPT_PROPERTIES =
@@ -13,7 +14,7 @@ const KEPT_PROPERTIES =
 
 /** Rumen writes -1 for what it does not know. */
 const time = maybe(integer(-1, MOST_MS));
-const total = maybe(integer(-1, MOST_TASKS));
+const total = maybe(integer(-1, LIMITS.tasksPerJob));
 const task = v.object({
   attempts: maybe(v.array(v.object({ startTime: time, finishTime: time, result: maybe(text) }))),
 });

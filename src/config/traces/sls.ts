@@ -5,14 +5,14 @@ import type { SizeRequest } from "../workload/container-size.js";
 import type { StageRequest } from "../workload/resolve-job.js";
 import { integer, maybe, milliseconds, resourceFields, text } from "./json-fields.js";
 import type { JsonRecord } from "./json-records.js";
-import { labelSetting, MOST_TASKS, reducesAfterMaps, timedStage, type TraceSink } from "./trace-job.js";
+import { labelSetting, reducesAfterMaps, timedStage, type TraceSink } from "./trace-job.js";
 
 /** What SLS gives a container or an ApplicationMaster that names no size. */
 const DEFAULT_SIZE = { memoryMb: 1024, vcores: 1 };
 
 const word = v.pipe(text, v.toLowerCase());
 const taskFields = {
-  count: maybe(integer(0, MOST_TASKS)),
+  count: maybe(integer(0, LIMITS.tasksPerJob)),
   "container.type": maybe(word),
   "container.host": maybe(text),
   "container.duration.ms": maybe(milliseconds),
@@ -55,7 +55,8 @@ export function slsJobReader(resourceNames: readonly string[]): (record: JsonRec
 function addJobs(job: Job, record: JsonRecord, resourceNames: readonly string[], sink: TraceSink): void {
   const { span } = record;
   const { "job.tasks": tasks, "job.start.ms": submitMs = 0, "job.end.ms": endMs = 0 } = job;
-  if (sumOf(tasks, countOf) > MOST_TASKS) return record.refuse(`this job has more than ${MOST_TASKS} tasks`);
+  if (sumOf(tasks, countOf) > LIMITS.tasksPerJob)
+    return record.refuse(`this job has more than ${LIMITS.tasksPerJob} tasks`);
   const type = job["am.type"] ?? "mapreduce";
   noteUnmodelled(tasks, type, sink);
   const stages = (chosen: readonly Task[], timeOf = durationOf): StageRequest[] => {

@@ -1,8 +1,9 @@
 import { fatal } from "../../base/finding.js";
+import { LIMITS } from "../../base/limits.js";
 import type { Span } from "../../base/source.js";
 import { MOST_MS } from "./json-fields.js";
 import { cellsOf, LONGEST_LINE, NUMBER } from "./swim-line.js";
-import { MOST_TASKS, type TextConsumer, type TraceJob, type TraceSink } from "./trace-job.js";
+import type { TextConsumer, TraceJob, TraceSink } from "./trace-job.js";
 
 const MB = 2 ** 20;
 const BLOCK_MB = 128;
@@ -61,8 +62,8 @@ export class SwimReader implements TextConsumer {
     const [submitSeconds = 0, , input = 0, shuffle = 0, output = 0] = cells.map(Number);
     if (submitSeconds * 1000 > MOST_MS) return refuse(`the submit time ${cells[0]} is too large to be in seconds`);
     const tasks = deriveTasks(input / MB, shuffle / MB, output / MB);
-    if ([...tasks.maps!, ...tasks.reduces!].some(({ count }) => count > MOST_TASKS)) {
-      return refuse(`these sizes make more than ${MOST_TASKS} tasks`);
+    if ([...tasks.maps!, ...tasks.reduces!].some(({ count }) => count > LIMITS.tasksPerJob)) {
+      return refuse(`these sizes make more than ${LIMITS.tasksPerJob} tasks`);
     }
     this.sink.add({ name, submitMs: Math.round(submitSeconds * 1000), ...tasks, sizesFromSite: true, span });
   }

@@ -5,8 +5,6 @@ import type { Span } from "../../base/source.js";
 import type { SizeRequest } from "../workload/container-size.js";
 import type { JobRequest, StageRequest } from "../workload/resolve-job.js";
 
-export const MOST_TASKS = 10_000_000;
-
 /** A job as its trace states it; `submitMs` may still be a date. */
 export interface TraceJob extends JobRequest {
   readonly submitMs: number;

@@ -1,7 +1,7 @@
 import { fatal, type Finding, type Report } from "../../base/finding.js";
 import { type Origin, type Setting, withValue } from "../../base/setting.js";
 import { formatSpan, type Span } from "../../base/source.js";
-import type { Engine } from "../../model/cluster.js";
+import type { EngineKind } from "../../model/cluster.js";
 import { currentName } from "../xml/deprecated-names.js";
 import type { Properties } from "../xml/properties.js";
 import { expandVariables } from "../xml/variables.js";
@@ -21,7 +21,7 @@ const JOB_DEFAULTS: ReadonlyMap<string, string> = new Map([["mapreduce.job.queue
 /** Where a job is submitted, and by whom. */
 export interface Submission {
   readonly site: Properties;
-  readonly engine: Engine;
+  readonly engine: EngineKind;
   /** What a variable may name although no key states it, such as `user.name`. It beats the keys. */
   readonly facts: ReadonlyMap<string, string>;
 }

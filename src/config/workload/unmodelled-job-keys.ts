@@ -1,4 +1,4 @@
-import type { Engine } from "../../model/cluster.js";
+import type { EngineKind } from "../../model/cluster.js";
 import type { ReadContext } from "../context.js";
 import type { Properties } from "../xml/properties.js";
 
@@ -14,7 +14,7 @@ const INERT_VALUES: ReadonlyMap<string, RegExp> = new Map([
   ["yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", /^1000$/],
 ]);
 
-export function isUnmodelledJobKey(key: string, value: string, engine: Engine): boolean {
+export function isUnmodelledJobKey(key: string, value: string, engine: EngineKind): boolean {
   return engine === "yarn" && INERT_VALUES.get(key)?.test(value.trim()) === false;
 }
 

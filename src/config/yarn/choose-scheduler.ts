@@ -2,6 +2,7 @@ import { fatal } from "../../base/finding.js";
 import { didYouMean, nearest } from "../../base/nearest.js";
 import type { Setting } from "../../base/setting.js";
 import { lastWord } from "../../base/text.js";
+import { CAPACITY_FILE } from "../../model/capacity.js";
 import type { SchedulerReadContext } from "../context.js";
 import { baseName } from "../files.js";
 import { COMMAND_LINE } from "../workload/job-conf.js";
@@ -60,7 +61,7 @@ function fromClass({ value, span }: Setting<string>, { report }: SchedulerReadCo
 function byDefault({ labelling, site, sources, assume }: SchedulerReadContext): YarnScheduler {
   const fairFile = site.peek("yarn.scheduler.fair.allocation.file")?.trim() ?? "fair-scheduler.xml";
   const hasFairFile = sources.has(fairFile) || sources.has(baseName(fairFile));
-  if (labelling.kind === "mapr" && hasFairFile && !sources.has("capacity-scheduler.xml")) {
+  if (labelling.kind === "mapr" && hasFairFile && !sources.has(CAPACITY_FILE)) {
     assume("the Fair Scheduler, MapR's default, since no scheduler class is set");
     return "fair";
   }

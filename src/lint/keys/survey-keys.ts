@@ -1,15 +1,13 @@
-import { CAPACITY_FILE } from "../../config/capacity/read-capacity.js";
+import { FAIR_PREFIX } from "../../config/fair/options.js";
 import { hasPlaceholder } from "../../config/templates.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import type { Property } from "../../config/xml/properties.js";
 import { SCHEDULER_CLASS_KEY } from "../../config/yarn/choose-scheduler.js";
-import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import { CAPACITY_FILE, CAPACITY_PREFIX } from "../../model/capacity.js";
 import type { LintContext, Problem } from "../rule.js";
 import { UnreadCapacityKeys } from "./capacity-keys.js";
 import { type KeyProblem, keyProblem, type KeyRule, misspelling } from "./key-problem.js";
 import { meantKey } from "./known-keys.js";
-
-const FAIR_PREFIX = "yarn.scheduler.fair.";
 /** What the YARN daemons take from their site files alone. */
 const SITE_ONLY =
   /^yarn\.(?:scheduler\.(?:fair\.|m(?:in|ax)imum-allocation-)|resourcemanager\.scheduler\.(?:class$|monitor\.enable$)|nodemanager\.resource\.|node-labels\.enabled$|acl\.enable$)/;
@@ -31,12 +29,15 @@ function* surveyKeys(context: LintContext): Iterable<KeyProblem> {
   const variables = new Set(all.flatMap(({ value }) => value.match(/(?<=\$\{)[^${}\s]+/g) ?? []));
   const isCapacity = scheduling.kind === "capacity";
   const queueKeys = isCapacity ? new UnreadCapacityKeys(scheduling.root, (key) => names.has(key)) : undefined;
-  const unread = new Set([...(isCapacity ? scheduling.unreadKeys : []), ...context.site.unread()].map(({ name }) => name));
+  const unread = new Set(
+    [...(isCapacity ? scheduling.unreadKeys : []), ...context.site.unread()].map(({ name }) => name),
+  );
   const isWholeTree = context.files.read(CAPACITY_FILE) !== undefined;
   const judge = (file: string, key: Property): KeyProblem | undefined => {
     const { name } = key;
     const isQueueKey = name.startsWith(CAPACITY_PREFIX);
-    if (variables.has(name) || (isQueueKey && file === CAPACITY_FILE && isCapacity && !unread.has(name))) return undefined;
+    if (variables.has(name) || (isQueueKey && file === CAPACITY_FILE && isCapacity && !unread.has(name)))
+      return undefined;
     if (hasPlaceholder(name)) return undefined;
     const misplaced = cluster.engine === "yarn" ? inWrongFile(context, file, key) : undefined;
     if (misplaced) return misplaced;

@@ -17,7 +17,7 @@ import { Simulation } from "../../sim/simulation.js";
 import { likenessOf } from "./likeness.js";
 
 /** What stops small jobs in one leaf queue of an otherwise empty cluster. */
-export interface Trial {
+export interface QueueTrial {
   readonly queue: Queue;
   /** The first job's ApplicationMaster or its one task, or else the same user's second ApplicationMaster. */
   readonly blocked: "master" | "task" | "second-master";
@@ -40,7 +40,7 @@ export class IdleCluster {
   private readonly simulation: Simulation;
   private readonly cluster: Cluster;
   private cachedShares: readonly QueueShare[] | undefined;
-  private cachedTrials: readonly Trial[] | undefined;
+  private cachedTrials: readonly QueueTrial[] | undefined;
 
   constructor(loaded: LoadedCluster) {
     this.cluster = loaded.cluster;
@@ -55,7 +55,7 @@ export class IdleCluster {
   }
 
   /** The leaves in which something is refused. */
-  get trials(): readonly Trial[] {
+  get trials(): readonly QueueTrial[] {
     return (this.cachedTrials ??= this.cluster.engine === "yarn" && this.shares.length > 0 ? this.runTrials() : []);
   }
 
@@ -82,7 +82,7 @@ export class IdleCluster {
   }
 
   /** Smallest first: a queue with the settings of a sound one, and at least its room, needs no trial of its own. */
-  private runTrials(): Trial[] {
+  private runTrials(): QueueTrial[] {
     const { scheduling, resourceNames } = this.cluster;
     const rooms = new Map<string, number[]>();
     for (const { path, guaranteed, maximum } of this.shares) {
@@ -104,7 +104,7 @@ export class IdleCluster {
     });
   }
 
-  private tryQueue(simulation: Simulation, queue: Queue): Trial | undefined {
+  private tryQueue(simulation: Simulation, queue: Queue): QueueTrial | undefined {
     const stages = this.plainJob.stages.filter(({ kind }) => kind !== "reduce");
     const jobs: SimJob[] = [];
     const start = (containers: number): Refusal | undefined => {

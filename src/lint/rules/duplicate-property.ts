@@ -1,6 +1,6 @@
-import { CAPACITY_FILE } from "../../config/capacity/read-capacity.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import type { Property } from "../../config/xml/properties.js";
+import { CAPACITY_FILE } from "../../model/capacity.js";
 import { yarnSite } from "../capacity-examples.js";
 import { properties } from "../example-files.js";
 import type { Problem, Rule } from "../rule.js";

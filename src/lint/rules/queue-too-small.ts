@@ -2,7 +2,7 @@ import type { CapacityRules } from "../../model/capacity.js";
 import type { RefusalKind } from "../../model/refusal.js";
 import { FOUR_NODES } from "../capacity-examples.js";
 import { allocationFile, yarnFairCluster } from "../fair-examples.js";
-import type { Trial } from "../queues/idle-cluster.js";
+import type { QueueTrial } from "../queues/idle-cluster.js";
 import { changeOneOf, oncePerLine, type QueueProblem, withArithmetic } from "../queues/problems.js";
 import type { LintContext, Rule } from "../rule.js";
 
@@ -13,7 +13,13 @@ const limitedTo = (mb: number): string[] => [
 ];
 
 /** Other refusals have rules of their own. */
-const OF_SIZE: readonly RefusalKind[] = ["am-limit", "user-limit", "queue-maximum", "running-apps-limit", "cluster-full"];
+const OF_SIZE: readonly RefusalKind[] = [
+  "am-limit",
+  "user-limit",
+  "queue-maximum",
+  "running-apps-limit",
+  "cluster-full",
+];
 
 export const queueTooSmall: Rule = {
   id: "queue-too-small",
@@ -34,8 +40,9 @@ export const queueTooSmall: Rule = {
     ),
 };
 
-function describe({ cluster }: LintContext, { queue, blocked, refusal }: Trial): QueueProblem | undefined {
-  const isOwnCap = refusal.kind === "container-too-large" && /root\.|maxContainer/.test(refusal.setting?.property ?? "");
+function describe({ cluster }: LintContext, { queue, blocked, refusal }: QueueTrial): QueueProblem | undefined {
+  const isOwnCap =
+    refusal.kind === "container-too-large" && /root\.|maxContainer/.test(refusal.setting?.property ?? "");
   if (blocked === "second-master" || !(OF_SIZE.includes(refusal.kind) || isOwnCap)) return undefined;
   const partitions = cluster.scheduling.kind === "capacity" ? (queue.rules as CapacityRules).partitions : undefined;
   const capacity = partitions?.get("")?.capacity.value;

@@ -1,6 +1,6 @@
 import type { Finding } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
-import type { Engine } from "../../model/cluster.js";
+import type { EngineKind } from "../../model/cluster.js";
 import { labelledCluster, properties } from "../example-files.js";
 import { type FileKind, kindOf } from "../file-kind.js";
 import type { Rule } from "../rule.js";
@@ -27,7 +27,7 @@ const REMEDIES: Partial<Record<FileKind, string>> = {
     "select the Fair Scheduler in mapred.jobtracker.taskScheduler, and name it in mapred.fairscheduler.allocation.file",
 };
 
-export function unusedFiles(unread: readonly Source[], engine: Engine): Finding[] {
+export function unusedFiles(unread: readonly Source[], engine: EngineKind): Finding[] {
   return unread.flatMap((source) => {
     const kind = kindOf(source);
     // An allocation file without pools or queues could be for either engine.

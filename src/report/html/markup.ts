@@ -56,3 +56,7 @@ export function figures(all: readonly Figure[]): Markup {
   );
   return markup`<div class="figures">${tiles}</div>\n`;
 }
+
+export function list(lines: readonly string[]): Markup {
+  return markup`<ul>${lines.map((line) => markup`<li>${line}</li>`)}</ul>`;
+}

@@ -1,6 +1,6 @@
 import type { WorkloadEffect } from "../../analysis/plan/plan.js";
 import * as outline from "../plan/outline.js";
-import { type Content, type Figure, figures, type Markup, markup, section, table } from "./markup.js";
+import { type Content, type Figure, figures, list, type Markup, markup, section, table } from "./markup.js";
 import type { Page } from "./page.js";
 
 const MOST_SUBJECTS = 20;
@@ -81,8 +81,4 @@ function workloadSections(workload: WorkloadEffect): Content {
 
 function rest(count: number): Content {
   return count > 0 && markup`<p class="muted">And ${count} more, which --format json lists.</p>`;
-}
-
-function list(lines: readonly string[]): Markup {
-  return markup`<ul>${lines.map((line) => markup`<li>${line}</li>`)}</ul>`;
 }

@@ -6,7 +6,7 @@ import type { Cluster } from "../../model/cluster.js";
 import { describeEnding, reasonLines } from "../simulation.js";
 import { queueTable, type SummaryTable, timeLostTable, utilisationTable } from "../summary.js";
 import { chartData } from "./chart-data.js";
-import { type Figure, figures, type Markup, markup, section, table } from "./markup.js";
+import { type Figure, figures, list, type Markup, markup, section, table } from "./markup.js";
 import type { Page } from "./page.js";
 
 export interface SimulationReport extends Required<Recording> {
@@ -82,8 +82,4 @@ function tableOf({ head, rows }: SummaryTable): Markup {
     head.map((title, column) => ({ title, isNumber: column > 0 })),
     rows,
   );
-}
-
-function list(lines: readonly string[]): Markup {
-  return markup`<ul>${lines.map((line) => markup`<li>${line}</li>`)}</ul>`;
 }

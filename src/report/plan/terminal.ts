@@ -1,8 +1,9 @@
 import type { WorkloadEffect } from "../../analysis/plan/plan.js";
+import { foldCommand } from "../../base/shell.js";
 import type { Source } from "../../base/source.js";
-import { printable } from "../../base/text.js";
+import { indented, wrap } from "../../base/text.js";
 import { renderFinding } from "../findings.js";
-import { type Style, wrap } from "../style.js";
+import type { Style } from "../style.js";
 import { renderTable } from "../table.js";
 import * as outline from "./outline.js";
 
@@ -38,7 +39,7 @@ function listLines(style: Style, { title, isHarmful, items }: outline.ItemList):
     .slice(0, MOST_ITEMS)
     .flatMap(({ subjects, message, example }) => [
       indented(`${subjects}: ${message}`, 2),
-      ...(example?.command.split("\n").map((line) => style.dim(commandLines(line))) ?? []),
+      ...(example?.command.split("\n").map((line) => style.dim(foldCommand(line, "      "))) ?? []),
       ...(example ? outline.outcomeLines(example).map((line) => indented(line, 6)) : []),
     ]);
   return [(isHarmful ? style.red : style).bold(title), ...lines, ...rest(items.length - MOST_ITEMS)];
@@ -60,19 +61,4 @@ function workloadLines(style: Style, workload: WorkloadEffect): string[] {
 
 function rest(count: number): string[] {
   return count > 0 ? [`  and ${count} more, which --format json lists`] : [];
-}
-
-function indented(text: string, depth: number): string {
-  return wrap(" ".repeat(depth) + printable(text).replaceAll("\n", " "), " ".repeat(depth + 2));
-}
-
-/** Broken only before an option, so that it can still be pasted. */
-function commandLines(command: string): string {
-  const lines: string[] = [];
-  for (const part of printable(command).match(/(?:'[^']*'|\\.|(?! -D)[^])+| -D(?:'[^']*'|\\.|(?! -D)[^])*/g) ?? []) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + part.length <= 78) lines[lines.length - 1] = last + part;
-    else lines.push(last === undefined ? `      $ ${part}` : `         ${part}`);
-  }
-  return lines.join(" \\\n");
 }

@@ -44,7 +44,7 @@ test("a series keeps the area under a level, however often its steps double", ()
   fc.assert(
     fc.property(changes, (all) => {
       const series = new Series(8);
-      const meter = series.newMeter();
+      const meter = series.newGauge();
       let nowMs = 0;
       for (const [lengthMs, level] of all) {
         meter.add(level, nowMs);

@@ -5,6 +5,7 @@ import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { formatAcl } from "../../../model/acl.js";
 import {
   type Capacity,
+  CAPACITY_FILE,
   CAPACITY_PREFIX,
   type CapacityQueue,
   type CapacityScheduling,
@@ -29,8 +30,6 @@ import {
   type SchedulerLevers,
   siteEdit,
 } from "./lever.js";
-
-const FILE = "capacity-scheduler.xml";
 const USER_LIMIT_FACTORS = [1, 1.5, 2, 3, 4, 5, 10, 20, 100];
 const NEW_PERCENTS = [5, 10, 25, 50];
 const MOST_QUEUES_TRIED = 5;
@@ -57,14 +56,14 @@ class CapacityLevers {
     const levers = [this.fewerMasters(crowding), ...this.forRefusal()];
     if (circumstances.wasPreempted && queue)
       levers.push([[this.edit(`${CAPACITY_PREFIX}${queue}.disable_preemption`, true)]]);
-    if (loaded.files.read(FILE) || this.scheduling.root.children[0]?.span) return levers;
+    if (loaded.files.read(CAPACITY_FILE) || this.scheduling.root.children[0]?.span) return levers;
     // A new file replaces the stock one, so it must declare the stock queue too.
     const stock = [
       this.edit(`${CAPACITY_PREFIX}root.queues`, "default"),
       this.edit(partitionKey("root.default", "", "capacity"), 100),
     ];
     return levers.map((lever) =>
-      lever.map((edits) => (edits.some(({ file }) => file === FILE) ? [...stock, ...edits] : edits)),
+      lever.map((edits) => (edits.some(({ file }) => file === CAPACITY_FILE) ? [...stock, ...edits] : edits)),
     );
   }
 
@@ -275,7 +274,7 @@ class CapacityLevers {
 
   private edit(key: string, value: string | number | boolean, origin?: Origin): ConfigEdit {
     return propertyEdit(
-      fileOf(this.predicament.loaded, origin?.property === key ? origin : undefined, FILE),
+      fileOf(this.predicament.loaded, origin?.property === key ? origin : undefined, CAPACITY_FILE),
       key,
       value,
     );

@@ -2,6 +2,7 @@ import { unique } from "../../../base/collections.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { nameInDirectory } from "../../../config/files.js";
 import type { LoadedCluster } from "../../../config/load-cluster.js";
+import { CAPACITY_FILE } from "../../../model/capacity.js";
 import { allQueues } from "../../../model/queue.js";
 import { fileOf, propertyEdit } from "./lever.js";
 
@@ -30,11 +31,7 @@ export function capacitySumMends(loaded: LoadedCluster): ConfigEdit[] {
       if (!largest || Math.abs(excess) < 0.05 || excess >= largest.percent) return [];
       const { origin, percent } = largest;
       return [
-        propertyEdit(
-          fileOf(loaded, origin, "capacity-scheduler.xml"),
-          origin.property,
-          Number((percent - excess).toFixed(3)),
-        ),
+        propertyEdit(fileOf(loaded, origin, CAPACITY_FILE), origin.property, Number((percent - excess).toFixed(3))),
       ];
     }),
   );

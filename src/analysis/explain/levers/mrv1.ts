@@ -1,5 +1,6 @@
 import type { Origin } from "../../../base/setting.js";
 import { formatAcl } from "../../../model/acl.js";
+import { CAPACITY_FILE } from "../../../model/capacity.js";
 import { findQueue } from "../../../model/queue.js";
 import {
   countsAbove,
@@ -32,7 +33,7 @@ function raised({ loaded, refusal }: Predicament, origin: Origin): Lever {
   if (!("value" in origin) || typeof origin.value !== "number" || !Number.isFinite(origin.value)) return [];
   const { property } = origin;
   const values = /capacity$|percent$/.test(property) ? percentsAbove(origin.value) : countsAbove(origin.value);
-  const file = fileOf(loaded, origin, "capacity-scheduler.xml");
+  const file = fileOf(loaded, origin, CAPACITY_FILE);
   if (property.startsWith("mapred.")) return leverOf(values, (value) => propertyEdit(file, property, value));
   const user = "user" in refusal ? refusal.user : undefined;
   const queue = "queue" in refusal ? refusal.queue : undefined;
