@@ -3,6 +3,7 @@ import type { GenericSchema } from "valibot";
 import { checksSchema } from "../src/config/checks/checks-schema.js";
 import { clusterSchema } from "../src/config/inventory/cluster-schema.js";
 import { workloadSchema } from "../src/config/workload/workload-schema.js";
+import { OUTPUT_SCHEMAS } from "./output-schemas.js";
 
 /** What `src/config/yaml/fields.ts` attaches to the steps that JSON Schema cannot express. */
 interface Hints {
@@ -18,6 +19,12 @@ export function jsonSchemas(): Record<string, string> {
     "checks.schema.json": file("hadoop-lbs checks", checksSchema),
     "cluster.schema.json": file("hadoop-lbs cluster", clusterSchema),
     "workload.schema.json": file("hadoop-lbs workload", workloadSchema),
+    ...Object.fromEntries(
+      Object.entries(OUTPUT_SCHEMAS).map(([command, schema]) => [
+        `${command}.output.schema.json`,
+        file(`lbs ${command} --format json`, schema),
+      ]),
+    ),
   };
 }
 

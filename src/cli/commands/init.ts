@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { shellWord } from "../../base/shell.js";
 import { UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { type CommandDefinition, formatOption, withExamples } from "../command.js";
@@ -41,7 +42,7 @@ function listExamples(io: Io, { format }: InitOptions): void {
 function writeExample(io: Io, example: string, directory: string, { format }: InitOptions): void {
   const examples = examplesIn(io);
   if (!examples.includes(example)) {
-    const otherwise = `see \`lbs init --list\`; to name a directory, write \`lbs init ${DEFAULT_EXAMPLE} ${example}\``;
+    const otherwise = `see \`lbs init --list\`; to name a directory, write \`lbs init ${DEFAULT_EXAMPLE} ${shellWord(example)}\``;
     throw new UsageError(`there is no example "${example}"`, didYouMean(example, examples, otherwise));
   }
   const from = join(io.packageRoot, "fixtures", example);
@@ -50,6 +51,6 @@ function writeExample(io: Io, example: string, directory: string, { format }: In
   writeDirectory(io, directory, contents, { besideOthers: true });
   if (format === "json") return printJson(io, { example, directory, files });
   print(io, files.map((name) => `wrote ${join(directory, name)}`).join("\n"));
-  const enter = directory === "." ? "" : `cd ${directory} && `;
+  const enter = directory === "." ? "" : `cd ${shellWord(directory)} && `;
   hint(io, `next: ${enter}${files.includes("workload.yaml") ? "lbs simulate workload.yaml" : "lbs lint"}`);
 }

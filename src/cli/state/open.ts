@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError, UsageError } from "../../base/finding.js";
+import { shellWord } from "../../base/shell.js";
 import { printable } from "../../base/text.js";
 import { type ConfigFiles, SourceSet } from "../../config/files.js";
 import { readProperties } from "../../config/xml/read-properties.js";
@@ -88,7 +89,7 @@ export async function resetCluster(io: Io, config: string | undefined): Promise<
   const target = locate(io, config);
   const { store, directory, privateDirectory } = target;
   if (privateDirectory !== undefined) {
-    const help = `run \`hod deallocate\`, or \`lbs reset --config ${directory}\` to clear the whole cluster`;
+    const help = `run \`hod deallocate\`, or \`lbs reset --config ${shellWord(directory)}\` to clear the whole cluster`;
     throw new UsageError("this directory belongs to a private cluster of HOD", help);
   }
   if (store.read() === undefined) return { existed: false };

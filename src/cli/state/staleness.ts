@@ -1,3 +1,4 @@
+import { shellWord } from "../../base/shell.js";
 import { listSome } from "../../base/text.js";
 import { formatDuration } from "../../base/units.js";
 import { baseName } from "../../config/files.js";
@@ -63,7 +64,7 @@ function twoCopiesHints({ load, current }: VirtualCluster): string[] {
     const localPath = current.pathOf(baseName(path));
     return [
       `${localPath} differs from ${path} on the cluster's file system, which is the copy that the cluster reads: ` +
-        `\`hadoop fs -put -f ${localPath} ${path}\` replaces it`,
+        `\`hadoop fs -put -f ${shellWord(localPath)} ${shellWord(path)}\` replaces it`,
     ];
   });
 }

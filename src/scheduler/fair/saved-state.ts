@@ -83,7 +83,9 @@ export function saveState({ context, apps, offers: { holds }, preemption }: Part
 
 /** What concerns a job, a node or a queue that is gone is dropped. Returns the applications that were runnable. */
 export function restoreState(parts: Parts, state: unknown): App[] {
-  const saved = v.parse(savedState, state);
+  const parsed = v.safeParse(savedState, state);
+  if (!parsed.success) throw new Error("the state of its Fair Scheduler is invalid");
+  const saved = parsed.output;
   const { holds, contenders } = parts.offers;
   const hosts = new Map(parts.context.nodes.map((node) => [node.node.host, node]));
   const apps = new Map([...parts.apps.values()].map((app) => [app.job.sequence, app]));

@@ -1,0 +1,23 @@
+<?xml version="1.0"?>
+<configuration>
+  <property>
+    <name>mapred.capacity-scheduler.queue.research.capacity</name>
+    <value>40</value>
+  </property>
+  <property>
+    <name>mapred.capacity-scheduler.queue.research.user-limit-factor</name>
+    <value>3</value>
+  </property>
+  <property>
+    <name>mapred.capacity-scheduler.queue.research.minimum-user-limit-percent</name>
+    <value>25</value>
+  </property>
+  <property>
+    <name>mapred.capacity-scheduler.queue.production.capacity</name>
+    <value>60</value>
+  </property>
+  <property>
+    <name>mapred.capacity-scheduler.queue.production.supports-priority</name>
+    <value>true</value>
+  </property>
+</configuration>
