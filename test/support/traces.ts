@@ -9,7 +9,7 @@ const attempt = (from: number, to: number, result = "SUCCESS") => ({
   result,
 });
 
-const RUMEN_JOBS = [
+export const RUMEN_JOBS = [
   {
     priority: "HIGH",
     jobID: "job_1_0001",
