@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { writeFiles } from "../support/directories.js";
 import { packageRoot } from "../support/paths.js";
 
 /** A ratio of two times, and the bound that it should keep. */
@@ -64,7 +65,7 @@ export function againstBareNode(
 export function inDirectory<T>(files: Record<string, string>, use: (directory: string) => T) {
   const directory = mkdtempSync(join(tmpdir(), "lbs-bench-"));
   try {
-    for (const [name, content] of Object.entries(files)) writeFileSync(join(directory, name), content);
+    writeFiles(directory, files);
     return use(directory);
   } finally {
     rmSync(directory, { recursive: true, force: true });

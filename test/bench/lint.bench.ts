@@ -1,4 +1,4 @@
-import { siteXml } from "../support/xml.js";
+import { capacityXml } from "../support/xml.js";
 import { againstBareNode, type Benchmark, inDirectory } from "./harness.js";
 
 const range = (length: number) => Array.from({ length }, (_, index) => index);
@@ -17,7 +17,7 @@ function capacityFile() {
       keys[`root.t${team}.q${leaf}.user-limit-factor`] = 2 + (leaf % 3);
     }
   }
-  return siteXml(Object.fromEntries(Object.entries(keys).map(([key, value]) => [`yarn.scheduler.capacity.${key}`, value])));
+  return capacityXml(keys);
 }
 
 function fairFile() {

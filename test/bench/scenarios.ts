@@ -1,5 +1,5 @@
-import { capacityXml } from "../conformance/capacity/scenario.js";
 import { fairFiles, queue } from "../support/fair.js";
+import { capacityXml } from "../support/xml.js";
 
 export interface Scale {
   nodes: number;

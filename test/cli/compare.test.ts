@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { workspace } from "../support/cli.js";
+import { unwrapped, workspace } from "../support/cli.js";
 import { maps, mrv1Files } from "../support/mrv1.js";
 import { siteXml } from "../support/xml.js";
 
@@ -106,7 +106,7 @@ test("a label that YARN ignores is warned of once, and a parent queue names a le
   );
   const { stdout, stderr } = await space.lbs("compare", "w.yaml", "--scheduler", "fifo,fair");
   expect(stderr.match(/warning: a: the job's label typo is ignored/g)).toHaveLength(1);
-  expect(stdout.replace(/\s+/g, " ")).toContain("a leaf below it, such as root.Marketing.Reports (unknown-queue)");
+  expect(unwrapped(stdout)).toContain("a leaf below it, such as root.Marketing.Reports (unknown-queue)");
 });
 
 test.each([

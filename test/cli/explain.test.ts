@@ -2,18 +2,16 @@ import { applyPatch } from "diff";
 import { describe, expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
 import { fixtureFiles, yamlFile } from "../support/play.js";
-import { siteXml } from "../support/xml.js";
+import { capacityXml, siteXml } from "../support/xml.js";
 
 const NODES = [{ hosts: "n[1-4]", memory: "16g", vcores: 16 }];
 
 function capacity(queueKeys: Record<string, string | number>, site = {}) {
-  const keys = Object.entries({ "root.queues": "a,b", "root.a.capacity": 50, "root.b.capacity": 50, ...queueKeys });
+  const keys = { "root.queues": "a,b", "root.a.capacity": 50, "root.b.capacity": 50, ...queueKeys };
   return {
     "cluster.yaml": yamlFile({ nodes: NODES }),
     "yarn-site.xml": siteXml(site),
-    "capacity-scheduler.xml": siteXml(
-      Object.fromEntries(keys.map(([key, value]) => [`yarn.scheduler.capacity.${key}`, value])),
-    ),
+    "capacity-scheduler.xml": capacityXml(keys),
   };
 }
 

@@ -2,8 +2,9 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
+import { readDirectory } from "../support/directories.js";
 import { queue } from "../support/fair.js";
-import { fixtureFiles, readDirectory } from "../support/play.js";
+import { fixtureFiles } from "../support/play.js";
 
 const MIGRATE = ["migrate", "--to", "capacity", "../new"];
 

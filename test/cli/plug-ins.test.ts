@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { workspace } from "../support/cli.js";
+import { unwrapped, workspace } from "../support/cli.js";
 import { maps, mrv1Files } from "../support/mrv1.js";
 
 const files = mrv1Files({
@@ -25,7 +25,7 @@ async function simulate(flag: string, code: string, ...more: string[]) {
     "json",
     ...more,
   );
-  return { ...result, stderr: result.stderr.replace(/\s+/g, " ") };
+  return { ...result, stderr: unwrapped(result.stderr) };
 }
 
 test.each([

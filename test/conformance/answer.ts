@@ -1,8 +1,7 @@
 import { refuseQueueRefresh } from "../../src/analysis/plan/refresh.js";
 import { queueShares } from "../../src/analysis/shares.js";
-import { memoryFiles } from "../../src/config/files.js";
-import { loadCluster } from "../../src/config/load-cluster.js";
 import { placementChecker } from "../support/invariants.js";
+import { load } from "../support/load.js";
 import { play } from "../support/play.js";
 import type { Scenario } from "./suite.js";
 
@@ -40,7 +39,7 @@ function answerWithin(whole: Answer, part: Answer): Answer {
 
 export function ourAnswer({ files, next, partOf, features }: Scenario): Answer {
   if (partOf) return answerWithin(ourAnswer({ files: partOf, features }), ourAnswer({ files, features }));
-  const loaded = loadCluster(memoryFiles(files));
+  const loaded = load(files);
   const error = loaded.findings.find(({ fatal }) => fatal)?.message;
   if (error !== undefined) return { loads: false, error };
   const answer: Answer = { loads: true, queues: queueShares(loaded) };
@@ -49,7 +48,7 @@ export function ourAnswer({ files, next, partOf, features }: Scenario): Answer {
     answer.jobs = jobs.map((job) => ({ ...job, diagnostics: job.reason?.message }));
   }
   if (next) {
-    answer.error = refuseQueueRefresh(loaded, loadCluster(memoryFiles(next)))?.message;
+    answer.error = refuseQueueRefresh(loaded, load(next))?.message;
     answer.refreshable = answer.error === undefined;
   }
   return answer;

@@ -1,5 +1,6 @@
 import type { Random } from "../../src/base/random.js";
-import { elements, type FairCluster, fairFiles, type Values } from "../support/fair.js";
+import { elements, type FairCluster, fairFiles } from "../support/fair.js";
+import type { Values } from "../support/xml.js";
 import { MAPRED_SITE, randomJobs, randomNodeGroups, USERS } from "./generate.js";
 import type { Scenario } from "./suite.js";
 

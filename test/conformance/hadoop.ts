@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Files, readDirectory } from "../support/play.js";
+import { readDirectory, writeFiles } from "../support/directories.js";
 import type { Answer } from "./answer.js";
 import type { Scenario } from "./suite.js";
 
@@ -56,9 +56,4 @@ export function askOracle(...args: string[]) {
     .split("\n")
     .filter((line) => line.startsWith("{"))
     .map((line) => JSON.parse(line));
-}
-
-function writeFiles(directory: string, files: Files) {
-  mkdirSync(directory, { recursive: true });
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(directory, name), content);
 }

@@ -1,13 +1,12 @@
 import { expect, test } from "vitest";
 import { Source } from "../../src/base/source.js";
-import { memoryFiles } from "../../src/config/files.js";
-import { loadCluster } from "../../src/config/load-cluster.js";
 import { labelledCluster, labelledMrv1Cluster } from "../../src/lint/example-files.js";
 import { lintCluster } from "../../src/lint/lint-cluster.js";
 import { lintLabelsFile } from "../../src/lint/lint-labels-file.js";
+import { load } from "../support/load.js";
 
 function found(rule: string, files: Record<string, string>) {
-  const { findings } = lintCluster(loadCluster(memoryFiles(files)));
+  const { findings } = lintCluster(load(files));
   return findings
     .filter((finding) => finding.rule === rule)
     .map(({ span, message, help }) => `${span.line}: ${message}; ${help}`);

@@ -1,8 +1,9 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { runLbs } from "../../src/cli/run.js";
+import { writeFiles } from "./directories.js";
 import { fixturePath, packageRoot } from "./paths.js";
 
 /** A directory that is removed when the test ends. */
@@ -17,14 +18,11 @@ export function workspace({ fixture = "", files = {} as Record<string, string | 
   const root = scratch();
   const cwd = join(root, "conf");
   const env: Record<string, string> = { LBS_STATE_DIR: join(root, "state"), USER: "user" };
-  mkdirSync(cwd);
+
   if (fixture) cpSync(fixturePath(fixture), cwd, { recursive: true });
 
-  function write(name: string, content: string | Uint8Array) {
-    mkdirSync(dirname(join(cwd, name)), { recursive: true });
-    writeFileSync(join(cwd, name), content);
-  }
-  for (const [name, content] of Object.entries(files)) write(name, content);
+  writeFiles(cwd, files);
+  const write = (name: string, content: string | Uint8Array) => writeFiles(cwd, { [name]: content });
 
   async function lbs(...args: string[]) {
     const output = { stdout: "", stderr: "" };
@@ -42,4 +40,9 @@ export function workspace({ fixture = "", files = {} as Record<string, string | 
   }
 
   return { cwd, env, write, lbs, json };
+}
+
+/** Joins the lines that were broken to fit the terminal. */
+export function unwrapped(text: string) {
+  return text.replace(/\n +/g, " ");
 }

@@ -1,9 +1,7 @@
 import { type Files, yamlFile } from "./play.js";
-import { escapeXml, siteXml } from "./xml.js";
+import { escapeXml, siteXml, type Values } from "./xml.js";
 
 const FAIR_CLASS = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler";
-
-export type Values = Record<string, string | number | boolean>;
 
 /** One element to a line. */
 export function elements(values: Values) {

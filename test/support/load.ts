@@ -1,4 +1,4 @@
-import type { Finding } from "../../src/base/finding.js";
+import { type Finding, throwIfFatal } from "../../src/base/finding.js";
 import { Source } from "../../src/base/source.js";
 import { memoryFiles } from "../../src/config/files.js";
 import { loadCluster, type LoadOptions } from "../../src/config/load-cluster.js";
@@ -18,4 +18,11 @@ export function loadWorkload(text: string, files: Files = { "cluster.yaml": "nod
 /** `rule line:column` for each finding. */
 export function places(findings: readonly Finding[]) {
   return findings.map(({ rule, span }) => `${rule} ${span.line}:${span.column}`);
+}
+
+/** Loads a cluster that must be usable. */
+export function loadUsable(files: Files) {
+  const loaded = load(files);
+  throwIfFatal(loaded.findings, loaded.sources);
+  return loaded;
 }

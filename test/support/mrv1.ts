@@ -1,8 +1,6 @@
 import { placementChecker } from "./invariants.js";
 import { type Files, play, yamlFile } from "./play.js";
-import { siteXml } from "./xml.js";
-
-type Values = Record<string, string | number | boolean>;
+import { prefixed, siteXml, type Values } from "./xml.js";
 
 export interface Mrv1Setup {
   scheduler?: string;
@@ -25,7 +23,6 @@ export function mrv1Files(setup: Mrv1Setup): Files {
   const { scheduler = "fifo", nodes = 1, mapSlots = 4, reduceSlots = 2, capacity, pools, labels, jobs = [] } = setup;
   const entries =
     typeof nodes === "number" ? [{ hosts: Array.from({ length: nodes }, (_, index) => `n${index + 1}`) }] : nodes;
-  const prefixed = Object.entries(capacity ?? {}).map(([key, value]) => [`mapred.capacity-scheduler.${key}`, value]);
   return {
     "cluster.yaml": yamlFile({
       engine: "mrv1",
@@ -37,7 +34,7 @@ export function mrv1Files(setup: Mrv1Setup): Files {
       ...setup.site,
     }),
     "workload.yaml": yamlFile({ jobs, ...setup.workload }),
-    ...(capacity && { "capacity-scheduler.xml": siteXml(Object.fromEntries(prefixed)) }),
+    ...(capacity && { "capacity-scheduler.xml": siteXml(prefixed("mapred.capacity-scheduler.", capacity)) }),
     ...(pools !== undefined && { "fair-scheduler.xml": `<allocations>\n${pools}\n</allocations>\n` }),
     ...(labels && { "node.labels": labels }),
     ...setup.files,

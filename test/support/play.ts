@@ -1,20 +1,14 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { stringify } from "yaml";
 import { Playback, type PlayOptions } from "../../src/analysis/playback.js";
 import { resultOf } from "../../src/analysis/simulate.js";
 import { type Finding, throwIfFatal } from "../../src/base/finding.js";
 import { Source } from "../../src/base/source.js";
-import { memoryFiles } from "../../src/config/files.js";
-import { loadCluster } from "../../src/config/load-cluster.js";
 import { readWorkload } from "../../src/config/workload/read-workload.js";
+import { readDirectory } from "./directories.js";
+import { loadUsable } from "./load.js";
 import { fixturePath } from "./paths.js";
 
 export type Files = Record<string, string>;
-
-export function readDirectory(directory: string): Files {
-  return Object.fromEntries(readdirSync(directory).map((name) => [name, readFileSync(join(directory, name), "utf8")]));
-}
 
 export function fixtureFiles(name: string) {
   return readDirectory(fixturePath(name));
@@ -25,16 +19,9 @@ export function yamlFile(fields: object) {
   return stringify({ version: 1, ...fields }, { aliasDuplicateObjects: false });
 }
 
-/** Loads a cluster that must be usable. */
-export function load(files: Files) {
-  const loaded = loadCluster(memoryFiles(files));
-  throwIfFatal(loaded.findings, loaded.sources);
-  return loaded;
-}
-
 /** A cluster and its `workload.yaml`, ready to run. */
 export function prepare(files: Files, options: PlayOptions = {}) {
-  const loaded = load(files);
+  const loaded = loadUsable(files);
   const findings: Finding[] = [];
   const workload = readWorkload(new Source("workload.yaml", files["workload.yaml"]!), loaded, (found) =>
     findings.push(found),

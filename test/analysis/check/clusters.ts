@@ -1,6 +1,6 @@
 import { Random } from "../../../src/base/random.js";
-import { fairFiles, queue, type Values } from "../../support/fair.js";
-import { siteXml } from "../../support/xml.js";
+import { fairFiles, queue } from "../../support/fair.js";
+import { prefixed, siteXml, type Values } from "../../support/xml.js";
 
 // Small seeded clusters with the queues default, a.x, a.y and b (flat under MRv1), and five nodes.
 
@@ -30,8 +30,7 @@ export function randomCluster(kind: (typeof KINDS)[number], seed: number): Recor
         random.chance(probability) ? [[key, random.pick(values)]] : [],
       ),
     );
-  const prefixed = (prefix: string, values: Values): Values =>
-    Object.fromEntries(Object.entries(values).map(([key, value]) => [prefix + key, value]));
+
   const labelSets = ["red", "blue, 'hot pink'", ...HOSTS.slice(2).map(() => random.pick(LABEL_SETS))];
   const labels = HOSTS.map((host, index) => (labelSets[index] ? `${host} ${labelSets[index]}\n` : "")).join("");
   const nodes = HOSTS.map((hosts) => ({ hosts, memory: "4g", vcores: 4 }));

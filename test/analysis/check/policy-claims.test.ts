@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import type { Verdict } from "../../../src/analysis/check/verdict.js";
 import { queueShares } from "../../../src/analysis/shares.js";
 import { Random } from "../../../src/base/random.js";
-import { fairFiles, queue, type Values } from "../../support/fair.js";
+import { fairFiles, queue } from "../../support/fair.js";
 import { load } from "../../support/load.js";
-import { siteXml } from "../../support/xml.js";
+import { capacityXml, siteXml, type Values } from "../../support/xml.js";
 import { judge, runCommand } from "./judge.js";
 
 const ONLY_DECLARED =
@@ -28,9 +28,7 @@ function capacity(keys: Values, site: Values = {}, partitions: object = {}) {
   return {
     "cluster.yaml": JSON.stringify({ scheduler: "capacity", nodes, partitions, groups: { ann: ["ops"] } }),
     "yarn-site.xml": siteXml({ "yarn.node-labels.enabled": true, ...site }),
-    "capacity-scheduler.xml": siteXml(
-      Object.fromEntries(Object.entries(all).map(([key, value]) => [`yarn.scheduler.capacity.${key}`, value])),
-    ),
+    "capacity-scheduler.xml": capacityXml(all),
   };
 }
 

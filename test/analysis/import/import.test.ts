@@ -9,8 +9,8 @@ import { readPasted } from "../../../src/analysis/import/read-pasted.js";
 import { readReplies } from "../../../src/analysis/import/read-replies.js";
 import { Source } from "../../../src/base/source.js";
 import { memoryFiles } from "../../../src/config/files.js";
-import { loadCluster } from "../../../src/config/load-cluster.js";
 import { recorded } from "../../cli/import/mock.js";
+import { load } from "../../support/load.js";
 import { siteXml } from "../../support/xml.js";
 
 const CS = "yarn.scheduler.capacity";
@@ -53,7 +53,7 @@ describe("nodes", () => {
     const gpu = node("g1", { rack: "/r2", totalResource: { ...mb(4096), resourceInformations } });
     const twin = makeTwin(fromReplies(FIFO, nodes(node("n02"), node("n01"), node("n03", { state: "LOST" }), gpu)));
     expect(twin.files["cluster.yaml"]).toContain('hosts: "n[01-02]"');
-    expect(loadCluster(memoryFiles(twin.files)).cluster.nodes).toMatchObject([
+    expect(load(twin.files).cluster.nodes).toMatchObject([
       { host: "g1", rack: "/r2", size: { memoryMb: 4096, resources: { "yarn.io/gpu": 2 } } },
       { host: "n01" },
       { host: "n02" },
@@ -220,7 +220,7 @@ describe("pasted output", () => {
     "Node labels:\na : [big, Production Machines]\nb : []\n",
     "  Nodes  Labels\n  a  [big, Production Machines]\n  b  []\n",
   ])("reads MapR's labels from %j", (text) => {
-    const { cluster } = loadCluster(memoryFiles(makeTwin(pasted(text)).files));
+    const { cluster } = load(makeTwin(pasted(text)).files);
     expect(cluster.nodes).toMatchObject([
       { host: "a", labels: ["big", "Production Machines"] },
       { host: "b", labels: [] },

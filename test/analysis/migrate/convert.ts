@@ -1,11 +1,12 @@
 import { migrate, type MigrateOptions } from "../../../src/analysis/migrate/migrate.js";
-import { queueShares } from "../../../src/analysis/shares.js";
 import { loadBundle } from "../../../src/analysis/run-request.js";
-import { type Files, load } from "../../support/play.js";
+import { queueShares } from "../../../src/analysis/shares.js";
+import { loadUsable } from "../../support/load.js";
+import type { Files } from "../../support/play.js";
 
 /** A migration, loaded again. `key` reads its Capacity settings, and `noted` gives `kind line` of a setting's notes. */
 export function convert(files: Files, options?: MigrateOptions) {
-  const old = load(files);
+  const old = loadUsable(files);
   const migration = migrate(old, options);
   const next = loadBundle({ prefix: "", contents: migration.files });
   const { scheduling } = next.cluster;

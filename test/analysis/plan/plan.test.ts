@@ -1,20 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { planChange } from "../../../src/analysis/plan/plan.js";
 import { type Files, load } from "../../support/load.js";
-import { fixturePath } from "../../support/paths.js";
-import { siteXml } from "../../support/xml.js";
-
-type Keys = Record<string, string | number | boolean>;
+import { fixtureFiles } from "../../support/play.js";
+import { capacityXml, siteXml, type Values } from "../../support/xml.js";
 const NODES = "nodes: [{ hosts: 'n[1-4]', memory: 16g, vcores: 8 }]\n";
 const FAIR = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler";
 
-function capacity(keys: Keys = {}, site: Keys = {}, cluster = NODES): Files {
+function capacity(keys: Values = {}, site: Values = {}, cluster = NODES): Files {
   const all = { "root.queues": "a,b", "root.a.capacity": 50, "root.b.capacity": 50, ...keys };
-  const prefixed = Object.entries(all).map(([key, value]) => [`yarn.scheduler.capacity.${key}`, value]);
   return {
-    "capacity-scheduler.xml": siteXml(Object.fromEntries(prefixed)),
+    "capacity-scheduler.xml": capacityXml(all),
     "yarn-site.xml": siteXml(site),
     "cluster.yaml": cluster,
   };
@@ -29,8 +24,7 @@ function fair(inA = "", rest = "", labels?: string): Files {
   };
 }
 function fixture(name: string, edit: (text: string, file: string) => string = (text) => text): Files {
-  const read = (file: string) => [file, edit(readFileSync(join(fixturePath(name), file), "utf8"), file)];
-  return Object.fromEntries(readdirSync(fixturePath(name)).map(read));
+  return Object.fromEntries(Object.entries(fixtureFiles(name)).map(([file, text]) => [file, edit(text, file)]));
 }
 const plan = (old: Files, next: Files) => planChange(load(old), load(next));
 const brief = (old: Files, next: Files) =>
@@ -57,7 +51,7 @@ describe("the verdict", () => {
   test.each([
     { "yarn.scheduler.minimum-allocation-mb": 512 },
     { "yarn.resourcemanager.scheduler.class": FAIR },
-  ] as Keys[])("%j needs a restart, though the refresh succeeds", (site) =>
+  ] as Values[])("%j needs a restart, though the refresh succeeds", (site) =>
     expect(plan(capacity(), capacity({}, site))).toMatchObject({ refreshable: true, needsRestart: true }),
   );
 
@@ -87,7 +81,7 @@ describe("effects", () => {
     [{ "root.a.maximum-allocation-mb": 4096 }, "!queue-container-size root.a"],
     [{ "root.a.state": "STOPPED" }, "!queue-state root.a"],
     [{ "user.ann.max-parallel-apps": 1 }, "!user-concurrency ann"],
-  ] as [Keys, string][])("Capacity: %j gives %s, and no setting is left to name", (keys, first) => {
+  ] as [Values, string][])("Capacity: %j gives %s, and no setting is left to name", (keys, first) => {
     const changes = brief(capacity(), capacity(keys));
     expect(changes[0]).toBe(first);
     expect(changes.filter((change) => change.startsWith("setting"))).toEqual([]);

@@ -4,6 +4,7 @@ import { record } from "../../../src/analysis/recording/recorder.js";
 import { Series } from "../../../src/analysis/recording/series.js";
 import { resultOf } from "../../../src/analysis/simulate.js";
 import { percentilesOf } from "../../../src/analysis/statistics.js";
+import { sumOf } from "../../../src/base/collections.js";
 import { reasonFor } from "../../../src/sim/reason.js";
 import { type Files, fixtureFiles, prepare, yamlFile } from "../../support/play.js";
 import { siteXml } from "../../support/xml.js";
@@ -23,7 +24,6 @@ const job = (name: string, count: number, duration: string, more = {}) => ({
   maps: { count, duration },
   ...more,
 });
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 test("percentiles go by nearest rank", () => {
   expect(percentilesOf(Array.from({ length: 200 }, (_, index) => 200 - index))).toEqual({
@@ -52,9 +52,9 @@ test("a series keeps the area under a level, however often its steps double", ()
         meter.add(-level, nowMs);
       }
       const means = series.means(meter, nowMs);
-      const area = sum(means.map((mean, step) => mean * Math.min(series.stepMs, nowMs - step * series.stepMs)));
+      const area = sumOf(means.map((mean, step) => mean * Math.min(series.stepMs, nowMs - step * series.stepMs)));
       expect(means.length).toBeLessThanOrEqual(8);
-      expect(area).toBeCloseTo(sum(all.map(([lengthMs, level]) => lengthMs * level)), 3);
+      expect(area).toBeCloseTo(sumOf(all.map(([lengthMs, level]) => lengthMs * level)), 3);
     }),
     { seed: 1 },
   );
@@ -172,7 +172,7 @@ describe("time lost", () => {
     const sampled = recorded(files, untilMs);
     expect(sampled.result).toEqual(result);
     expect(exact.size).toBeGreaterThan(2);
-    const total = sum([...exact.values()]);
+    const total = sumOf([...exact.values()]);
     for (const [kind, exactMs] of exact) {
       const { waitingMs = 0, heldBackMs = 0 } = sampled.summary.timeLost.find((each) => each.kind === kind) ?? {};
       expect(Math.abs(waitingMs + heldBackMs - exactMs) / total, kind).toBeLessThan(0.05);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { labelledCluster, labelledMrv1Cluster } from "../../../src/lint/example-files.js";
-import { workspace } from "../../support/cli.js";
+import { unwrapped, workspace } from "../../support/cli.js";
 import { siteXml } from "../../support/xml.js";
 
 const numbers = ({ nodes }: { nodes: { host: string }[] }) => nodes.map(({ host }) => Number(/\d+/.exec(host)));
@@ -22,14 +22,14 @@ describe("with MapR labels", () => {
   test("prints hosts and labels on stdout, and the reasons on stderr", async () => {
     const { stdout, stderr } = await workspace({ fixture: "labels" }).lbs("nodes", "good", "--queue", "Reports");
     expect(stdout).toMatch(/^HOST +LABELS\nperfnode204.example.com +good, big\n$/);
-    expect(stderr.replace(/\s+/g, " ")).toContain("fair-scheduler.xml:5, inherited from root.Marketing");
+    expect(unwrapped(stderr)).toContain("fair-scheduler.xml:5, inherited from root.Marketing");
   });
 
   test("YARN drops an expression with an unknown label, and a warning says so", async () => {
     const { json, lbs } = workspace({ files: labelledCluster() });
     expect(numbers(await json("nodes", "big && god"))).toEqual([1, 2]);
     const { stderr } = await lbs("nodes", "big && god");
-    expect(stderr.replace(/\s+/g, " ")).toMatch(/warning: .*is ignored.*any labelled node.*Did you mean "good"/);
+    expect(unwrapped(stderr)).toMatch(/warning: .*is ignored.*any labelled node.*Did you mean "good"/);
   });
 
   test("MRv1 takes an unknown label as false", async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch, parsePatch } from "diff";
 import { expect, test } from "vitest";
-import { workspace } from "../../support/cli.js";
+import { unwrapped, workspace } from "../../support/cli.js";
 import { fairFiles, queue } from "../../support/fair.js";
 
 const ROOT = "yarn.scheduler.capacity.root";
@@ -80,7 +80,7 @@ test.each([
   [["--nodes", "first=1..3"], "only some of the hosts"],
 ])("%j is refused", async (args, message) => {
   const { code, stderr } = await inTurn(undefined, "n1 good, first\nn2 good\n").lbs("tune", "workload.yaml", ...args);
-  expect([code, stderr.replace(/\s+/g, " ")]).toEqual([2, expect.stringContaining(message)]);
+  expect([code, unwrapped(stderr)]).toEqual([2, expect.stringContaining(message)]);
 });
 
 test("a check about no job is an error, and not a failed search", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { workspace } from "../../support/cli.js";
 import { fixturePath } from "../../support/paths.js";
 import { type Files, yamlFile } from "../../support/play.js";
-import { siteXml } from "../../support/xml.js";
+import { capacityXml, siteXml } from "../../support/xml.js";
 
 export const LABELS = readFileSync(join(fixturePath("labels"), "node.labels"), "utf8");
 export const LABELS_PATH = "/etc/labels/node.labels";
@@ -18,11 +18,6 @@ export const hostOf = (number: number) => `perfnode${number}.example.com`;
 
 export const KINDS = ["yarn fair", "yarn capacity", "mrv1 fifo", "mrv1 fair", "mrv1 capacity"] as const;
 export type Kind = (typeof KINDS)[number];
-
-export function capacityXml(properties: Record<string, string | number>) {
-  const entries = Object.entries(properties).map(([key, value]) => [`yarn.scheduler.capacity.${key}`, value]);
-  return siteXml(Object.fromEntries(entries));
-}
 
 export function fairXml(label: string, policy = "AND") {
   return `<allocations><queue name="default"/><queue name="Marketing"><label>${label}</label>
@@ -93,9 +88,4 @@ export function commands(files: Files) {
 /** The hosts that `jar` lists. */
 export function hostsUsed({ stdout }: { stdout: string }) {
   return [...(stdout.split("Hosts used:\n")[1] ?? "").matchAll(/^ {2}(\S+)/gm)].map((match) => match[1]);
-}
-
-/** Without the breaks that make it fit the terminal. */
-export function unwrapped(text: string) {
-  return text.replace(/\n +/g, " ");
 }

@@ -1,8 +1,9 @@
 import { chmodSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { unwrapped } from "../../support/cli.js";
 import { yamlFile } from "../../support/play.js";
-import { commands, DETACH, hostsUsed, unwrapped } from "./clusters.js";
+import { commands, DETACH, hostsUsed } from "./clusters.js";
 
 const PRIVATE_JAR = "hadoop --config mine jar e.jar sort";
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { unwrapped } from "../../support/cli.js";
 import { siteXml } from "../../support/xml.js";
-import { DETACH, hostOf, hostsUsed, KINDS, labelled, LABELS, unwrapped } from "./clusters.js";
+import { DETACH, hostOf, hostsUsed, KINDS, labelled, LABELS } from "./clusters.js";
 
 const POLICY_TABLE = {
   PREFER_JOB: [151, 152, 204],

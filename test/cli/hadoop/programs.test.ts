@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { unwrapped } from "../../support/cli.js";
 import { yamlFile } from "../../support/play.js";
-import { siteXml } from "../../support/xml.js";
-import { APPLICATION, capacityXml, commands, DETACH, hostsUsed, labelled, MRV1_JOB } from "./clusters.js";
+import { capacityXml, siteXml } from "../../support/xml.js";
+import { APPLICATION, commands, DETACH, hostsUsed, labelled, MRV1_JOB } from "./clusters.js";
 
 test.each([
   "hadoop distcp a b",
@@ -11,7 +12,7 @@ test.each([
   "yarn rmadmin -getGroups",
 ])("%s says that it is not simulated", async (line) => {
   const { code, stderr } = await commands({}).run(line);
-  expect([code, stderr.replace(/\s+/g, " ")]).toEqual([255, expect.stringContaining("is not simulated")]);
+  expect([code, unwrapped(stderr)]).toEqual([255, expect.stringContaining("is not simulated")]);
 });
 
 test.each([

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { yamlFile } from "../../support/play.js";
-import { siteXml } from "../../support/xml.js";
-import { capacityXml, commands, DETACH } from "./clusters.js";
+import { capacityXml, siteXml } from "../../support/xml.js";
+import { commands, DETACH } from "./clusters.js";
 
 // What Hadoop 3.4.2's own commands printed, in this order, on a live cluster like the one below. Its id and its node's
 // port are replaced by ours, as is the working directory of `fs`, and a URI that ended a complaint is cut.

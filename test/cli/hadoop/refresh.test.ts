@@ -1,18 +1,8 @@
 import { expect, test } from "vitest";
+import { unwrapped } from "../../support/cli.js";
 import { yamlFile } from "../../support/play.js";
 import { siteXml } from "../../support/xml.js";
-import {
-  commands,
-  DETACH,
-  fairXml,
-  hostOf,
-  hostsUsed,
-  labelled,
-  LABELS,
-  LABELS_PATH,
-  NESTED,
-  unwrapped,
-} from "./clusters.js";
+import { commands, DETACH, fairXml, hostOf, hostsUsed, labelled, LABELS, LABELS_PATH, NESTED } from "./clusters.js";
 
 const IN_NESTED = `-Dmapreduce.job.queuename=${NESTED}`;
 const BIG = [200, 203, 204].map(hostOf);

@@ -7,11 +7,10 @@ import { expect, test } from "vitest";
 import { readReplies } from "../../../src/analysis/import/read-replies.js";
 import { fetchReplies } from "../../../src/cli/import/fetch-replies.js";
 import { requestsFor } from "../../../src/cli/import/requests.js";
-import { workspace } from "../../support/cli.js";
+import { unwrapped, workspace } from "../../support/cli.js";
 import { recorded, resourceManager } from "./mock.js";
 
 const has = (program: string, flag: string) => spawnSync(program, [flag]).status === 0;
-const flat = (text: string) => text.replace(/\s+/g, " ");
 const STANDBY = "This is standby RM. The redirect url is: /ws/v1/cluster/scheduler";
 
 test("sends only GET, with the user and the credentials, below a gateway's path", async () => {
@@ -40,12 +39,15 @@ test.each([
   const { cwd, env, lbs } = workspace();
   env.LBS_IMPORT_TOKEN = "t0ken";
   const refused = await lbs("import", standby.address, "twin");
-  expect(flat(refused.stderr)).toContain(`name both: ${standby.address},${active.address}`);
+  expect(unwrapped(refused.stderr)).toContain(`name both: ${standby.address},${active.address}`);
   expect([refused.code, active.requests, existsSync(join(cwd, "twin"))]).toEqual([2, [], false]);
   expect((await lbs("import", `${standby.address},${active.address}`, "twin")).code).toBe(0);
   delete env.LBS_IMPORT_TOKEN;
   const followed = await lbs("import", standby.address, "another");
-  expect([followed.code, flat(followed.stderr)]).toEqual([0, expect.stringContaining(`${active.address} is active`)]);
+  expect([followed.code, unwrapped(followed.stderr)]).toEqual([
+    0,
+    expect.stringContaining(`${active.address} is active`),
+  ]);
 });
 
 test("goes on to the second of a pair when the first drops connections", async () => {
@@ -72,7 +74,7 @@ test("repeats a request after an overload or a reply cut short, and reads gzip",
 test("gives up on a silent server", async () => {
   const { address } = await resourceManager("fair", () => true);
   const { code, stderr } = await workspace().lbs("import", address, "twin", "--timeout", "50ms", "--retries", "0");
-  expect([code, flat(stderr)]).toEqual([2, expect.stringContaining("no whole reply came in time")]);
+  expect([code, unwrapped(stderr)]).toEqual([2, expect.stringContaining("no whole reply came in time")]);
 });
 
 test.each([
@@ -85,7 +87,7 @@ test.each([
 ])("explains HTTP %d %j %s", async (status, headers, body, message) => {
   const { address } = await resourceManager("fair", (_url, response) => response.writeHead(status, headers).end(body));
   const { code, stderr } = await workspace().lbs("import", address, "twin");
-  expect([code, flat(stderr)]).toEqual([2, expect.stringContaining(message)]);
+  expect([code, unwrapped(stderr)]).toEqual([2, expect.stringContaining(message)]);
 });
 
 test.each(['{"apps":null}', '{"apps":{}}', "null", ""])("takes %j for no applications", async (body) => {
@@ -134,7 +136,7 @@ test.skipIf(!has("openssl", "version"))("trusts a private authority only when to
     key: read("key.pem"),
     cert: read("ca.pem"),
   });
-  expect(flat((await lbs("import", address, "twin")).stderr)).toMatch(/not trusted.*--ca FILE/);
+  expect(unwrapped((await lbs("import", address, "twin")).stderr)).toMatch(/not trusted.*--ca FILE/);
   expect((await lbs("import", address, "twin", "--ca", "key.pem")).stderr).toContain("holds no certificate");
   expect(requests).toEqual([]);
   expect((await lbs("import", address, "twin", "--ca", "ca.pem")).code).toBe(0);

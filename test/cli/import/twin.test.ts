@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { workspace } from "../../support/cli.js";
+import { unwrapped, workspace } from "../../support/cli.js";
 import { liveFiles, recorded, reply, resourceManager, textOf } from "./mock.js";
 
 const size = ({ memory, vCores }: { memory: number; vCores: number }) => ({ memoryMb: memory, vcores: vCores });
@@ -117,6 +117,6 @@ test.each([
   [{ "saved/nodes.json": '{"nodes":null}', "twin/mine": "" }, "twin already has mine"],
 ])("refuses %j", async (files, message) => {
   const { code, stderr } = await workspace({ files }).lbs("import", "saved", "twin");
-  expect(stderr.replace(/\s+/g, " ")).toContain(message);
+  expect(unwrapped(stderr)).toContain(message);
   expect(code).toBe(2);
 });

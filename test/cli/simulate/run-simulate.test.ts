@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { runLbs } from "../../../src/cli/run.js";
-import { workspace } from "../../support/cli.js";
+import { unwrapped, workspace } from "../../support/cli.js";
 import { packageRoot } from "../../support/paths.js";
 import { yamlFile } from "../../support/play.js";
 import { indentedJson, SWIM, TRACES } from "../../support/traces.js";
@@ -24,7 +24,7 @@ describe("traces", () => {
     expect(result.jobs.map(({ state }: { state: string }) => state)).toEqual(["finished", "finished"]);
     expect(await json("simulate", "packed")).toEqual(result);
     expect(await json("simulate", "wide")).toEqual(result);
-    const said = (await lbs("simulate", "plain")).stderr.replaceAll("\n  ", " ");
+    const said = unwrapped((await lbs("simulate", "plain")).stderr);
     expect(said).toContain(`read 2 jobs from the ${format} trace`);
     expect(result.assumptions.length).toBeGreaterThan(0);
     for (const sentence of result.assumptions) expect(said).toContain(sentence);

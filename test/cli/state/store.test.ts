@@ -3,11 +3,12 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { DRAFT_PREFIX } from "../../../src/cli/write-file.js";
 import { findJob } from "../../../src/cli/state/job-ids.js";
 import { openSavedCluster } from "../../../src/cli/state/open.js";
+import { DRAFT_PREFIX } from "../../../src/cli/write-file.js";
+import { unwrapped } from "../../support/cli.js";
 import { packageRoot } from "../../support/paths.js";
-import { DETACH, labelled, unwrapped, YARN_JOB } from "../hadoop/clusters.js";
+import { DETACH, labelled, YARN_JOB } from "../hadoop/clusters.js";
 
 const HADOOP = join(packageRoot, "bin", "hadoop");
 

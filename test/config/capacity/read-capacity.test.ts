@@ -1,20 +1,13 @@
 import { expect, test } from "vitest";
 import { LIMITS } from "../../../src/base/limits.js";
-import { memoryFiles } from "../../../src/config/files.js";
-import { loadCluster } from "../../../src/config/load-cluster.js";
 import type { CapacityScheduling } from "../../../src/model/capacity.js";
 import { findQueue } from "../../../src/model/queue.js";
-import type { Keys } from "../../conformance/capacity/queues.js";
-import { capacityXml } from "../../conformance/capacity/scenario.js";
-import { siteXml } from "../../support/xml.js";
-
-const key = (suffix: string) => `yarn.scheduler.capacity.${suffix}`;
+import { load } from "../../support/load.js";
+import { capacityKey, capacityXml, siteXml, type Values } from "../../support/xml.js";
 const ONE = { "root.queues": "a", "root.a.capacity": 100 };
 
-function read(keys: Keys, site: Keys = {}) {
-  const loaded = loadCluster(
-    memoryFiles({ "capacity-scheduler.xml": capacityXml(keys), "yarn-site.xml": siteXml(site) }),
-  );
+function read(keys: Values, site: Values = {}) {
+  const loaded = load({ "capacity-scheduler.xml": capacityXml(keys), "yarn-site.xml": siteXml(site) });
   const scheduling = loaded.cluster.scheduling as CapacityScheduling;
   const errors = loaded.findings.filter(({ fatal }) => fatal).map(({ rule, span }) => `${span.line} ${rule}`);
   return { ...loaded, scheduling, errors, rules: (name: string) => findQueue(scheduling.root, name)!.rules };
@@ -55,10 +48,16 @@ test("a file that suits an older release is told so", () => {
 test("a value names its origin: the queue, an ancestor, a cluster-wide key or the default", () => {
   const nested = { ...ONE, "root.a.queues": "x", "root.a.x.capacity": 100 };
   const rules = read({ ...nested, "root.a.disable_preemption": true, "user-limit-factor": 3 }).rules("x");
-  expect(rules.partitions.get("")?.capacity).toMatchObject({ property: key("root.a.x.capacity"), span: { line: 6 } });
+  expect(rules.partitions.get("")?.capacity).toMatchObject({
+    property: capacityKey("root.a.x.capacity"),
+    span: { line: 6 },
+  });
   expect(rules.preemptionDisabled).toMatchObject({ value: true, inheritedFrom: "root.a" });
-  expect(rules.userLimitFactor).toMatchObject({ value: 3, property: key("user-limit-factor") });
-  expect(rules.minimumUserPercent).toEqual({ value: 100, property: key("root.a.x.minimum-user-limit-percent") });
+  expect(rules.userLimitFactor).toMatchObject({ value: 3, property: capacityKey("user-limit-factor") });
+  expect(rules.minimumUserPercent).toEqual({
+    value: 100,
+    property: capacityKey("root.a.x.minimum-user-limit-percent"),
+  });
 });
 
 test("a queue's place is its name in its parent's list", () => {
@@ -100,14 +99,14 @@ test("a feature that is left out is named when it is on, and a key that Hadoop i
     "root.b.capacity": 5,
   });
   expect(cluster.unmodelled.map(({ property }) => property)).toEqual([
-    key("schedule-asynchronously.enable"),
-    key("root.a.reservable"),
+    capacityKey("schedule-asynchronously.enable"),
+    capacityKey("root.a.reservable"),
   ]);
-  expect(scheduling.unreadKeys.map(({ name }) => name)).toEqual([key("root.b.capacity")]);
+  expect(scheduling.unreadKeys.map(({ name }) => name)).toEqual([capacityKey("root.b.capacity")]);
 });
 
 test("without the file there is the default queue", () => {
-  const { cluster, findings } = loadCluster(memoryFiles({ "yarn-site.xml": siteXml({ "yarn.acl.enable": false }) }));
+  const { cluster, findings } = load({ "yarn-site.xml": siteXml({ "yarn.acl.enable": false }) });
   expect(findings).toEqual([]);
   expect(cluster.scheduling.root.children.map(({ path }) => path)).toEqual(["root.default"]);
 });

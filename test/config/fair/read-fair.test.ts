@@ -1,14 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../../src/base/limits.js";
 import { parseResourceText } from "../../../src/config/fair/resource-text.js";
-import { memoryFiles } from "../../../src/config/files.js";
-import { loadCluster } from "../../../src/config/load-cluster.js";
 import type { FairScheduling } from "../../../src/model/fair.js";
 import { allQueues, findQueue } from "../../../src/model/queue.js";
 import { elements, type FairCluster, fairFiles, queue } from "../../support/fair.js";
+import { load } from "../../support/load.js";
 
 function read(allocations: string, more: FairCluster = {}) {
-  const { cluster, findings } = loadCluster(memoryFiles(fairFiles({ allocations, ...more })));
+  const { cluster, findings } = load(fairFiles({ allocations, ...more }));
   const scheduling = cluster.scheduling as FairScheduling;
   return {
     cluster,

@@ -1,12 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { memoryFiles } from "../../../src/config/files.js";
-import { loadCluster } from "../../../src/config/load-cluster.js";
 import { MRV1_SCHEDULERS } from "../../../src/model/mrv1.js";
+import { load } from "../../support/load.js";
 import { mrv1Files, type Mrv1Setup } from "../../support/mrv1.js";
 import { siteXml } from "../../support/xml.js";
 
 function read(setup: Mrv1Setup) {
-  const { cluster, findings } = loadCluster(memoryFiles(mrv1Files(setup)));
+  const { cluster, findings } = load(mrv1Files(setup));
   return {
     ...cluster,
     verdicts: findings.map(({ rule, fatal, severity }) => `${fatal ? "fatal" : severity} ${rule}`),
@@ -16,9 +15,9 @@ function read(setup: Mrv1Setup) {
 
 describe("choosing the scheduler", () => {
   const choose = (className: string) => {
-    const { cluster, findings } = loadCluster(
-      memoryFiles({ "hadoop-site.xml": siteXml({ "mapred.jobtracker.taskScheduler": className }) }),
-    );
+    const { cluster, findings } = load({
+      "hadoop-site.xml": siteXml({ "mapred.jobtracker.taskScheduler": className }),
+    });
     return [cluster.scheduling.kind, findings.find(({ rule }) => rule === "unknown-scheduler")?.severity];
   };
 

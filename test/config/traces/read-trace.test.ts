@@ -7,10 +7,10 @@ import { TraceReader } from "../../../src/config/traces/read-trace.js";
 import { kindOfInput, type TraceFormat } from "../../../src/config/traces/trace-format.js";
 import type { TraceOptions } from "../../../src/config/traces/trace-options.js";
 import type { JobSpec } from "../../../src/model/job.js";
-import { load } from "../../support/play.js";
+import { loadUsable } from "../../support/load.js";
 import { DYNOYARN_JOBS, indentedJson, jsonLines, SLS_JOBS, SWIM, TRACES } from "../../support/traces.js";
 
-const loaded = load({ "cluster.yaml": "scheduler: fifo\nnodes: [{ hosts: 'n[1-8]' }]" });
+const loaded = loadUsable({ "cluster.yaml": "scheduler: fifo\nnodes: [{ hosts: 'n[1-8]' }]" });
 const FORMATS = Object.keys(TRACES) as TraceFormat[];
 
 function read(

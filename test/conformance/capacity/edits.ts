@@ -1,10 +1,11 @@
-import type { Draft, Keys } from "./queues.js";
+import type { Values } from "../../support/xml.js";
+import type { Draft } from "./queues.js";
 
-type Edit = (keys: Keys, leaf: string, draft: Draft) => void;
+type Edit = (keys: Values, leaf: string, draft: Draft) => void;
 
 const parentOf = (path: string) => path.slice(0, path.lastIndexOf("."));
 
-function unlist(keys: Keys, leaf: string) {
+function unlist(keys: Values, leaf: string) {
   const list = `${parentOf(leaf)}.queues`;
   const names = String(keys[list])
     .split(",")

@@ -1,14 +1,13 @@
 import type { Random } from "../../../src/base/random.js";
+import type { Values } from "../../support/xml.js";
 import { USERS } from "../generate.js";
-
-export type Keys = Record<string, string | number | boolean>;
 export type Mode = "percentages" | "weights" | "absolute resources" | "capacity vectors";
 
 /** A cluster as it is being made up. `keys` lack the prefix `yarn.scheduler.capacity.`. */
 export interface Draft {
   random: Random;
-  keys: Keys;
-  site: Keys;
+  keys: Values;
+  site: Values;
   features: Set<string>;
   /** Memory and cores by partition; `""` is the default one. */
   totals: Map<string, { memoryMb: number; vcores: number }>;

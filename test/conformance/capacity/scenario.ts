@@ -1,29 +1,14 @@
 import type { Random } from "../../../src/base/random.js";
 import { parseMemoryMb } from "../../../src/base/units.js";
 import { yamlFile } from "../../support/play.js";
-import { siteXml } from "../../support/xml.js";
+import { capacityXml, siteXml } from "../../support/xml.js";
 import { MAPRED_SITE, randomJobs, randomNodeGroups } from "../generate.js";
 import type { Scenario } from "../suite.js";
-import {
-  addChildren,
-  addLimits,
-  addPlacement,
-  addPreemption,
-  type Draft,
-  type Keys,
-  type Mode,
-  uses,
-} from "./queues.js";
+import { addChildren, addLimits, addPlacement, addPreemption, type Draft, type Mode, uses } from "./queues.js";
 
 export interface Recipe {
   partitions: boolean;
   preemption: boolean;
-}
-
-export function capacityXml(keys: Keys) {
-  return siteXml(
-    Object.fromEntries(Object.entries(keys).map(([key, value]) => [`yarn.scheduler.capacity.${key}`, value])),
-  );
 }
 
 export function capacityScenario(random: Random, recipe: Recipe): Scenario & { draft: Draft } {

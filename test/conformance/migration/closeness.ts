@@ -1,6 +1,7 @@
 import { migrate } from "../../../src/analysis/migrate/migrate.js";
 import { Random } from "../../../src/base/random.js";
-import { type Files, load } from "../../support/play.js";
+import { loadUsable } from "../../support/load.js";
+import type { Files } from "../../support/play.js";
 import type { JobAnswer } from "../answer.js";
 import { RandomFairCluster } from "../generate-fair.js";
 
@@ -11,7 +12,7 @@ export function fairCluster(seed: number) {
 
 /** Our conversion, with the same workload. */
 export function migrated(files: Files): Files {
-  const written = Object.entries(migrate(load(files)).files).map(([name, text]) => [
+  const written = Object.entries(migrate(loadUsable(files)).files).map(([name, text]) => [
     name,
     Buffer.from(text).toString(),
   ]);

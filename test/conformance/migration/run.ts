@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,7 +7,9 @@ import { Command } from "commander";
 import { totalOf } from "../../../src/analysis/migrate/capacities.js";
 import { styleFor } from "../../../src/report/style.js";
 import { renderTable } from "../../../src/report/table.js";
-import { type Files, load, readDirectory } from "../../support/play.js";
+import { readDirectory, writeFiles } from "../../support/directories.js";
+import { loadUsable } from "../../support/load.js";
+import type { Files } from "../../support/play.js";
 import type { JobAnswer } from "../answer.js";
 import { hadoopAnswers, ORACLE } from "../hadoop.js";
 import { errorsOf, fairCluster, mean, migrated } from "./closeness.js";
@@ -62,11 +64,9 @@ function convertWithFs2cs(clusters: Files[]): (Files | undefined)[] {
   try {
     const directories = clusters.map((files, index) => {
       const directory = join(scratch, String(index));
-      const { nodes, resourceNames } = load(files).cluster;
+      const { nodes, resourceNames } = loadUsable(files).cluster;
       const [memoryMb, vcores] = totalOf(nodes, resourceNames);
-      mkdirSync(directory);
-      const contents = { ...files, "cluster-resource": `vcores=${vcores}, memory-mb=${memoryMb}` };
-      for (const [name, text] of Object.entries(contents)) writeFileSync(join(directory, name), text);
+      writeFiles(directory, { ...files, "cluster-resource": `vcores=${vcores}, memory-mb=${memoryMb}` });
       return directory;
     });
     const program = fileURLToPath(new URL("Fs2csBatch.java", import.meta.url));

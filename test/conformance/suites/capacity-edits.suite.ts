@@ -1,5 +1,6 @@
+import { capacityXml } from "../../support/xml.js";
 import { EDITS } from "../capacity/edits.js";
-import { capacityScenario, capacityXml } from "../capacity/scenario.js";
+import { capacityScenario } from "../capacity/scenario.js";
 import type { Suite } from "../suite.js";
 
 /** One edit to a generated file: does Hadoop start with it, and would it refresh to it? */

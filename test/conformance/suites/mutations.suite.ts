@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
+import { readDirectory } from "../../support/directories.js";
 import { fixturePath } from "../../support/paths.js";
-import { type Files, readDirectory } from "../../support/play.js";
+import type { Files } from "../../support/play.js";
 import { MUTATIONS } from "../mutate.js";
 import type { Suite } from "../suite.js";
 

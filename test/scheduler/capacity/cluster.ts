@@ -1,14 +1,12 @@
-import { capacityXml } from "../../conformance/capacity/scenario.js";
-import type { Keys } from "../../conformance/capacity/queues.js";
 import { MAPRED_SITE } from "../../conformance/generate.js";
 import { yamlFile } from "../../support/play.js";
-import { siteXml } from "../../support/xml.js";
+import { capacityXml, siteXml, type Values } from "../../support/xml.js";
 
 const TWO_QUEUES = { "root.queues": "a,b", "root.a.capacity": 25, "root.b.capacity": 75 };
 export const FOUR_NODES = { nodes: [{ hosts: "n[1-4]", memory: "8g", vcores: 8 }] };
 
 /** By default 32 GB on four nodes, a quarter of it for queue `a` and the rest for `b`. */
-export function files(keys: Keys, jobs: object[], { site = {} as Keys, cluster = FOUR_NODES as object } = {}) {
+export function files(keys: Values, jobs: object[], { site = {} as Values, cluster = FOUR_NODES as object } = {}) {
   return {
     "cluster.yaml": yamlFile(cluster),
     "workload.yaml": yamlFile({ jobs }),

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { reasonFor } from "../../../src/sim/reason.js";
 import { play } from "../../support/play.js";
+import { capacityKey } from "../../support/xml.js";
 import { files, FOUR_NODES, service } from "./cluster.js";
-
-const key = (suffix: string) => `yarn.scheduler.capacity.${suffix}`;
 const LABELS = { "yarn.node-labels.enabled": true };
 const WITH_GPU = { nodes: [...FOUR_NODES.nodes, { hosts: "g1", memory: "8g", partition: "gpu" }] };
 
@@ -17,7 +16,7 @@ describe("a job that is held back", () => {
   test("by the user limit names the factor, and gets one container beyond it", () => {
     const refusal = refusalOf({}, [service("big", 30)]);
     expect(refusal).toMatchObject({ kind: "user-limit", queue: "root.a", used: 9216, limit: 8192 });
-    expect(refusal?.setting?.property).toBe(key("root.a.user-limit-factor"));
+    expect(refusal?.setting?.property).toBe(capacityKey("root.a.user-limit-factor"));
     expect(refusal?.arithmetic).toContain("the guarantee, 8 GB, × user-limit-factor 1 = 8 GB");
   });
 
@@ -25,7 +24,7 @@ describe("a job that is held back", () => {
     const nested = { "root.a.queues": "x", "root.a.x.capacity": 100, "root.a.x.user-limit-factor": 9 };
     const refusal = refusalOf({ ...nested, "root.a.maximum-capacity": 50 }, [service("big", 30, { queue: "x" })]);
     expect(refusal).toMatchObject({ kind: "queue-maximum", queue: "root.a", used: 16384, limit: 16384 });
-    expect(refusal?.setting).toMatchObject({ property: key("root.a.maximum-capacity"), span: { line: 9 } });
+    expect(refusal?.setting).toMatchObject({ property: capacityKey("root.a.maximum-capacity"), span: { line: 9 } });
   });
 
   test("behind a container that would pass the maximum says whose it is", () => {
@@ -56,7 +55,7 @@ describe("a job that is held back", () => {
       kind: "running-apps-limit",
       ...owner,
       limit: 1,
-      setting: { property: key(suffix) },
+      setting: { property: capacityKey(suffix) },
     });
   });
 
@@ -64,7 +63,7 @@ describe("a job that is held back", () => {
     const keys = { "root.b.accessible-node-labels.gpu.capacity": 100 };
     const refusal = refusalOf(keys, [service("train", 1, { label: "gpu" })], { site: LABELS, cluster: WITH_GPU });
     expect(refusal).toMatchObject({ kind: "partition-capacity", partition: "gpu" });
-    expect(refusal?.setting?.property).toBe(key("root.a.accessible-node-labels.gpu.capacity"));
+    expect(refusal?.setting?.property).toBe(capacityKey("root.a.accessible-node-labels.gpu.capacity"));
   });
 
   test("only by a lack of room blames no limit", () => {

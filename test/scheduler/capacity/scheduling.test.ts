@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { queueShares } from "../../../src/analysis/shares.js";
-import { fixtureFiles, load, play } from "../../support/play.js";
+import { loadUsable } from "../../support/load.js";
+import { fixtureFiles, play } from "../../support/play.js";
 import { files, service } from "./cluster.js";
 
 const MONITOR = { "yarn.resourcemanager.scheduler.monitor.enable": true };
@@ -84,7 +85,7 @@ test("a refresh that raises the ApplicationMasters' share starts the job that wa
   const jobs = [service("first", 1), service("second", 1)];
   const { simulation } = play(files({}, jobs));
   expect(simulation.jobs[1]!.status).toBe("waiting");
-  simulation.reconfigure(load(files({ "maximum-am-resource-percent": 0.5 }, jobs)).cluster);
+  simulation.reconfigure(loadUsable(files({ "maximum-am-resource-percent": 0.5 }, jobs)).cluster);
   simulation.run();
   expect(simulation.jobs[1]!.status).toBe("running");
 });
@@ -92,17 +93,17 @@ test("a refresh that raises the ApplicationMasters' share starts the job that wa
 test("a stopped queue cannot be deleted until it is empty", () => {
   const jobs = [service("job", 1)];
   const { simulation } = play(files({}, jobs));
-  const without = load(files({ "root.queues": "b", "root.b.capacity": 100 }, jobs)).cluster;
+  const without = loadUsable(files({ "root.queues": "b", "root.b.capacity": 100 }, jobs)).cluster;
   const refusal = () => simulation.engine.scheduler.refuseRefresh!(without)?.message;
   expect(refusal()).toContain("while it is running");
-  simulation.reconfigure(load(files({ "root.a.state": "STOPPED" }, jobs)).cluster);
+  simulation.reconfigure(loadUsable(files({ "root.a.state": "STOPPED" }, jobs)).cluster);
   expect(refusal()).toContain("still has applications");
   simulation.kill(simulation.jobs[0]!, "by its user");
   expect(refusal()).toBeUndefined();
 });
 
 test("shares give one user's ceiling and how many applications may run", () => {
-  const loaded = load(
+  const loaded = loadUsable(
     files({ "root.a.user-limit-factor": 1.5, "root.a.maximum-capacity": 50, "maximum-am-resource-percent": 0.5 }, []),
   );
   expect(queueShares(loaded).find(({ path }) => path === "root.a")).toMatchObject({

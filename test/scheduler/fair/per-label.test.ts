@@ -5,7 +5,8 @@ import { RandomFairCluster } from "../../conformance/generate-fair.js";
 import { workspace } from "../../support/cli.js";
 import { elements, fairFiles, queue } from "../../support/fair.js";
 import { placementChecker } from "../../support/invariants.js";
-import { fixtureFiles, load, play } from "../../support/play.js";
+import { loadUsable } from "../../support/load.js";
+import { fixtureFiles, play } from "../../support/play.js";
 
 const PER_LABEL = { "resources-based-on-labels-enabled": true };
 const TWO_LABELS = {
@@ -20,7 +21,7 @@ test.each([
   ["B", true, [20, 5, 5]],
 ])("with q2 on %s and shares per label %s, the queues get %j GB", (label, isOn, gigabytes) => {
   const allocations = queue("q1", { label: "A" }) + queue("q2", { label }) + queue("q3", { label: "B" });
-  const shares = queueShares(load(fairFiles({ ...TWO_LABELS, allocations, site: isOn ? PER_LABEL : {} })));
+  const shares = queueShares(loadUsable(fairFiles({ ...TWO_LABELS, allocations, site: isOn ? PER_LABEL : {} })));
   expect(shares.slice(1).map(({ guaranteed }) => guaranteed.memoryMb / 1024)).toEqual(gigabytes);
 });
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { MRV1_SCHEDULERS } from "../../../src/model/mrv1.js";
+import { loadUsable } from "../../support/load.js";
 import { maps, mrv1Files, playMrv1 } from "../../support/mrv1.js";
-import { fixtureFiles, load, play } from "../../support/play.js";
+import { fixtureFiles, play } from "../../support/play.js";
 import { siteXml } from "../../support/xml.js";
 
 describe.each(MRV1_SCHEDULERS)("under %s", (scheduler) => {
@@ -96,8 +97,8 @@ test("a job of too many tasks is rejected", () => {
 test("a refresh may add a queue and may not delete one", () => {
   const withQueues = (names: string) => ({ site: { "mapred.queue.names": names } });
   const { scheduler } = playMrv1(withQueues("a,b")).simulation.engine;
-  expect(scheduler.refuseRefresh!(load(mrv1Files(withQueues("a,b,c"))).cluster)).toBeUndefined();
-  expect(scheduler.refuseRefresh!(load(mrv1Files(withQueues("a"))).cluster)?.message).toContain('"b"');
+  expect(scheduler.refuseRefresh!(loadUsable(mrv1Files(withQueues("a,b,c"))).cluster)).toBeUndefined();
+  expect(scheduler.refuseRefresh!(loadUsable(mrv1Files(withQueues("a"))).cluster)?.message).toContain('"b"');
 });
 
 test("heartbeats are 3s apart, and a second more for each hundred nodes beyond 300", () => {
