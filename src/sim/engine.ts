@@ -1,5 +1,6 @@
 import { type Expression, formatExpression, satisfies } from "../labels/expression.js";
 import type { Cluster } from "../model/cluster.js";
+import type { Load } from "../model/job.js";
 import { effectiveLabel } from "../model/labelling.js";
 import type { Queue } from "../model/queue.js";
 import { addTo, noResources } from "../model/resources.js";
@@ -9,7 +10,7 @@ import type { HostTable } from "./hosts.js";
 import { SimContainer, type SimJob, type SimStage } from "./job.js";
 import { buildNodes, type SimGroup, type SimNode } from "./nodes.js";
 import type { ContainerEnd, Observer } from "./observer.js";
-import { loadOf, slowdownOf } from "./overload.js";
+import { loadOf, loadWith, slowdownOf } from "./overload.js";
 
 /** What outlasts a change of configuration. */
 export interface EngineHost {
@@ -100,7 +101,7 @@ export class Engine implements SchedulerContext {
     if (stage !== job.master) job.hosts.add(node.hostId);
     node.containers.push(container);
     addTo(node.free, size, -1);
-    if (spec.use) this.updateLoad(node);
+    if (spec.use) this.setLoad(node, loadWith(node.load, spec.use));
     if (spec.kind === "reduce" && job.unfinished("map") > 0) job.reducesAwaitMaps = true;
     else this.beginWork(container, distanceFactor);
     this.version++;
@@ -139,7 +140,7 @@ export class Engine implements SchedulerContext {
     removeFrom(node.containers, container);
     addTo(node.free, size);
     this.open[node.index] = 1;
-    if (stage.spec.use) this.updateLoad(node);
+    if (container.use) this.setLoad(node, loadOf(node.containers));
     this.account(container, how);
     this.scheduler.containerEnded(container);
   }
@@ -210,9 +211,9 @@ export class Engine implements SchedulerContext {
     }
   }
 
-  private updateLoad(node: SimNode): void {
+  private setLoad(node: SimNode, load: Load): void {
     const before = node.slowdown;
-    node.load = loadOf(node.containers);
+    node.load = load;
     node.slowdown = slowdownOf(node);
     if (node.slowdown === before) return;
     for (const container of node.containers) {

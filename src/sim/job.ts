@@ -1,4 +1,4 @@
-import type { JobSpec, JobStatus, StageKind, StageSpec } from "../model/job.js";
+import type { JobSpec, JobStatus, Load, StageKind, StageSpec } from "../model/job.js";
 import type { EffectiveLabel } from "../model/labelling.js";
 import { NO_PARTITION } from "../model/node.js";
 import type { Queue } from "../model/queue.js";
@@ -20,6 +20,8 @@ export class SimContainer implements Container {
   size: Resources;
   readonly startMs: number;
   readonly task: number;
+  /** Its stage's, at hand for summing the load of a node. */
+  readonly use: Load | undefined;
   /** `Infinity` while no end is in sight: an ApplicationMaster, a service, a reduce that waits for the maps. */
   endMs = Infinity;
   /** Its place among its job's containers, while it runs. */
@@ -35,6 +37,7 @@ export class SimContainer implements Container {
     this.node = node;
     this.size = stage.size;
     this.task = task;
+    this.use = stage.spec.use;
     this.startMs = startMs;
   }
 }

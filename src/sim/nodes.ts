@@ -6,7 +6,7 @@ import type { NodeGroup, NodeState } from "../scheduler/state.js";
 import type { HostTable } from "./hosts.js";
 import type { SimContainer } from "./job.js";
 
-export const NO_LOAD: Load = { cpu: 0, disk: 0, network: 0 };
+const NO_LOAD: Load = { cpu: 0, disk: 0, network: 0 };
 
 export interface SimGroup extends NodeGroup {
   readonly nodes: SimNode[];

@@ -1,12 +1,20 @@
 import type { Load } from "../model/job.js";
 import type { SimContainer } from "./job.js";
-import { NO_LOAD, type SimNode } from "./nodes.js";
+import type { SimNode } from "./nodes.js";
 
 export function loadOf(containers: readonly SimContainer[]): Load {
-  return containers.reduce((total, { stage }) => {
-    const { cpu, disk, network } = stage.spec.use ?? NO_LOAD;
-    return { cpu: total.cpu + cpu, disk: total.disk + disk, network: total.network + network };
-  }, NO_LOAD);
+  let [cpu, disk, network] = [0, 0, 0];
+  for (const { use } of containers) {
+    if (!use) continue;
+    cpu += use.cpu;
+    disk += use.disk;
+    network += use.network;
+  }
+  return { cpu, disk, network };
+}
+
+export function loadWith({ cpu, disk, network }: Load, use: Load): Load {
+  return { cpu: cpu + use.cpu, disk: disk + use.disk, network: network + use.network };
 }
 
 /** Tasks share a node evenly, so all slow down by as much as its busiest resource is oversubscribed. */

@@ -194,7 +194,7 @@ export class Refusals {
 
   /** A leaf serves nobody behind an application whose container would pass a maximum, and keeps the room for it. */
   private turn(ask: Ask, node: NodeState, full: (because: string) => Refusal): Refusal | undefined {
-    const blocker = this.search.blockerOf(ask, node);
+    const blocker = this.search.blockerOf(ask, node, this.ledger.version);
     if (!blocker) return undefined;
     const { name } = blocker.app.job.spec;
     const refusal = this.maximum(ask.lane, blocker.stage.size);

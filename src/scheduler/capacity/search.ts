@@ -1,7 +1,7 @@
 import { LIMITS } from "../../base/limits.js";
 import type { Resources } from "../../model/resources.js";
 import { HashOrder } from "../hash-order.js";
-import type { Locality, NodeState } from "../state.js";
+import type { Locality, NodeGroup, NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
 import { BEHIND_ALL, type Offer, offerBefore, type Standing } from "./offer-log.js";
 import { mayRunAt, nextReservationMs } from "./patience.js";
@@ -54,8 +54,10 @@ export class Search {
   private readonly excess: number[];
   private node!: NodeState;
   private searches = 0;
-  /** Set during `blockerOf`. */
-  private probe: { readonly ask: Ask; blocker?: Ask } | undefined;
+  /** Set during `blockerOf`. Without an `app` to stop at, it passes through the whole tree. */
+  private probe: { readonly app: App | undefined; blocker?: Ask } | undefined;
+  /** By node group, whether any request is blocked there, as of a version of the ledger. */
+  private readonly blocks = { version: -1, byGroup: new Map<NodeGroup, boolean>() };
 
   constructor(tree: QueueTree, userLimits: UserLimits) {
     const { calculator } = tree;
@@ -82,10 +84,21 @@ export class Search {
   }
 
   /** The request of another application that keeps a node from `ask`, as long as it would pass a limit itself. */
-  blockerOf(ask: Ask, node: NodeState): Ask | undefined {
-    const probe: typeof this.probe = (this.probe = { ask });
+  blockerOf(ask: Ask, node: NodeState, ledgerVersion: number): Ask | undefined {
+    const { blocks } = this;
+    const { index } = ask.lane.partition;
+    if (blocks.version !== ledgerVersion) blocks.byGroup.clear();
+    blocks.version = ledgerVersion;
+    // Many jobs ask at one moment, and mostly one walk shows that there is no blocker for any of them.
+    if (!blocks.byGroup.has(node.group))
+      blocks.byGroup.set(node.group, this.blockerBefore(undefined, node, index) !== undefined);
+    return blocks.byGroup.get(node.group) ? this.blockerBefore(ask.app, node, index) : undefined;
+  }
+
+  private blockerBefore(app: App | undefined, node: NodeState, partition: number): Ask | undefined {
+    const probe: typeof this.probe = (this.probe = { app, blocker: undefined });
     this.node = node;
-    const isReached = this.findIn(ask.lane.partition.index, false);
+    const isReached = this.findIn(partition, false);
     this.probe = undefined;
     return isReached ? undefined : probe.blocker;
   }
@@ -239,10 +252,10 @@ export class Search {
       if (isBorrowing && stage === app.job.master && !tree.scheduling.mastersMayBorrow.value) break;
       if (!keepsLooking && !probe && !this.mayTakeAnother(ask)) continue;
       if (!calculator.fits(stage.size, calculator.sum(this.spare, headroom, reserved))) {
-        if (probe && app !== probe.ask.app) probe.blocker = ask;
+        if (probe && app !== probe.app) probe.blocker = ask;
         return "blocked";
       }
-      if (probe) return app === probe.ask.app ? "found" : "nothing";
+      if (probe) return app === probe.app ? "found" : "nothing";
       // An unlabelled request borrows only after it has been passed over once for each node of the cluster.
       const { length } = tree.context.nodes;
       if (asked.partition.index === 0 && tree.lenders.length > 0 && ask.missedOffers < length) {

@@ -13,19 +13,31 @@ export interface Candidate {
   readonly lane: string | number;
   /** Its place among its job's stages. */
   readonly index: number;
-  /** Kept by `Backlog`. */
+  /** Its job's, at hand for comparisons. */
+  readonly sequence: number;
+  /** These two are kept by the one `Backlog` that it belongs to. */
   isListed: boolean;
+  peers: unknown;
 }
 
 /** `kin` is what, beside the reach, the candidates of a lane have in common. */
 export function candidateFor(jobTracker: JobTracker, stage: Stage, kin?: string): Candidate {
   const reach = jobTracker.reachOf(stage.job);
   const lane = kin === undefined ? reach.id : `${reach.id} ${kin}`;
-  return { stage, type: taskTypeOf(stage.spec), reach, lane, index: stage.job.stages.indexOf(stage), isListed: false };
+  return {
+    stage,
+    type: taskTypeOf(stage.spec),
+    reach,
+    lane,
+    index: stage.job.stages.indexOf(stage),
+    sequence: stage.job.sequence,
+    isListed: false,
+    peers: undefined,
+  };
 }
 
 export function submissionOrder(a: Candidate, b: Candidate): number {
-  return a.stage.job.sequence - b.stage.job.sequence || a.index - b.index;
+  return a.sequence - b.sequence || a.index - b.index;
 }
 
 export function priorityOrder(a: Candidate, b: Candidate): number {
@@ -52,8 +64,7 @@ export class Backlog<T extends Candidate> {
   set(candidate: T, isListed: boolean): void {
     if (candidate.isListed === isListed) return;
     candidate.isListed = isListed;
-    let lane = this.byKey.get(candidate.lane);
-    if (!lane) this.byKey.set(candidate.lane, (lane = new SortedList(this.compare)));
+    const lane = (candidate.peers ??= this.laneFor(candidate.lane)) as SortedList<T>;
     const head = lane.items[0];
     const changesHead = !head || head === candidate || (isListed && this.compare(candidate, head) < 0);
     if (head && changesHead) this.lanes.delete(lane);
@@ -87,5 +98,11 @@ export class Backlog<T extends Candidate> {
       const candidate = best?.items[best.at++];
       if (!candidate || accepts(candidate)) return candidate;
     }
+  }
+
+  private laneFor(key: string | number): SortedList<T> {
+    const lane = this.byKey.get(key) ?? new SortedList(this.compare);
+    this.byKey.set(key, lane);
+    return lane;
   }
 }

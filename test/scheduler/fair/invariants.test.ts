@@ -114,7 +114,7 @@ test("the shortcut for equal applications gives what the search gives", () => {
 test("an ordered set stays sorted through additions, deletions and changes of key", () => {
   const random = new Random(1);
   const set = new OrderedSet<number>();
-  const ranks = Array.from({ length: 60 }, (_, index) => new Rank(index, 1, index, ""));
+  const ranks = Array.from({ length: 60 }, (_, index) => new Rank(index, new Float64Array(1), index, ""));
   const members = new Set<Rank<number>>();
   for (let step = 0; step < 2000; step++) {
     const rank = random.pick(ranks);

@@ -17,6 +17,8 @@ interface Standing {
   handicap: number;
   /** The id of its job's last task. Among equals, the job that has waited longest goes first. */
   lastServed: number;
+  /** All the stages of its job, itself included. */
+  readonly siblings: readonly Applicant[];
 }
 
 type Applicant = Candidate & Standing;
@@ -46,9 +48,10 @@ export class LearningScheduler implements TaskScheduler {
   private readonly backlog = perType(() => new Backlog(applicantOrder));
   /** The placements of the last round, yet to be judged. */
   private decisions: Decision[] = [];
+  /** The stages that got those tasks. */
+  private served: Applicant[] = [];
   /** For `refusal`, until the next training. */
   private bestOdds = new WeakMap<readonly NodeState[], number>();
-  private readonly served = new Set<Job>();
 
   constructor(jobTracker: JobTracker, settings: Mrv1LearningScheduling) {
     this.jobTracker = jobTracker;
@@ -56,16 +59,18 @@ export class LearningScheduler implements TaskScheduler {
   }
 
   jobAdded(job: Job): void {
+    const siblings: Applicant[] = [];
     for (const stage of job.stages) {
-      const standing: Standing = { traits: taskTraits(stage.spec.use), handicap: rankOf(job), lastServed: 0 };
+      const standing: Standing = { traits: taskTraits(stage.spec.use), handicap: rankOf(job), lastServed: 0, siblings };
       const kin = [...standing.traits, this.jobTracker.slotsPerTask(stage)].join();
-      this.applicants.set(stage, Object.assign(candidateFor(this.jobTracker, stage, kin), standing));
+      const applicant = Object.assign(candidateFor(this.jobTracker, stage, kin), standing);
+      this.applicants.set(stage, applicant);
+      siblings.push(applicant);
     }
   }
 
   jobRemoved(job: Job): void {
     for (const stage of job.stages) this.applicants.delete(stage);
-    this.served.delete(job);
   }
 
   tasksChanged(stage: Stage): void {
@@ -82,8 +87,11 @@ export class LearningScheduler implements TaskScheduler {
     }
     this.decisions = [];
     this.bestOdds = new WeakMap();
-    for (const job of this.served) this.restand(job, rankOf(job));
-    this.served.clear();
+    for (const applicant of this.served) {
+      const rank = rankOf(applicant.stage.job);
+      if (applicant.handicap !== rank) this.restand(applicant, rank);
+    }
+    this.served = [];
     return decisions.length > 0;
   }
 
@@ -93,11 +101,10 @@ export class LearningScheduler implements TaskScheduler {
     const node = nodeTraits(tracker);
     const best = this.bestFor(tracker, node);
     if (!best) return "idle";
-    const { job } = best.stage;
     const { id } = this.jobTracker.launch(best.stage, tracker);
     this.decisions.push({ tracker, task: best.traits, node });
-    this.served.add(job);
-    this.restand(job, best.handicap + 1, id);
+    this.served.push(best);
+    this.restand(best, best.handicap + 1, id);
     return "busy";
   }
 
@@ -143,22 +150,27 @@ export class LearningScheduler implements TaskScheduler {
       return tracker ? [{ tracker, task, node }] : [];
     });
     const lastServed = new Map(saved.lastServed);
-    for (const job of this.jobTracker.jobs) this.restand(job, rankOf(job), lastServed.get(job.sequence));
+    for (const applicant of this.applicants.values()) {
+      if (applicant.index === 0)
+        this.restand(applicant, rankOf(applicant.stage.job), lastServed.get(applicant.sequence));
+    }
   }
 
   /** The greatest log-odds times utility. A node at rest takes the least bad one rather than none. */
   private bestFor(tracker: NodeState, node: readonly Trait[]): Applicant | undefined {
     const nodeOdds = this.oddsOn(node);
-    const takesAnything = isAtRest(tracker);
+    let takesAnything: boolean | undefined;
     let best: Applicant | undefined;
     let bestOdds = 0;
     const consider = (applicant: Applicant): boolean => {
       const odds = nodeOdds + this.classifier.evidence(applicant.traits);
-      if (!this.jobTracker.canLaunch(applicant.stage, tracker)) return false;
-      if (!takesAnything && !this.isWorthwhile(applicant, odds)) return false;
+      if (!this.isWorthwhile(applicant, odds) && !(takesAnything ??= isAtRest(tracker))) return false;
       const scale = best && odds > 0 && bestOdds > 0 ? 2 ** (best.handicap - applicant.handicap) : 1;
-      if (!best || (odds * scale - bestOdds || applicantOrder(best, applicant)) > 0)
-        [best, bestOdds] = [applicant, odds];
+      const isBetter = !best || (odds * scale - bestOdds || applicantOrder(best, applicant)) > 0;
+      if (isBetter && this.jobTracker.canLaunch(applicant.stage, tracker)) {
+        best = applicant;
+        bestOdds = odds;
+      }
       return false;
     };
     // Jobs in one lane look alike to the classifier, so only the first of each can win.
@@ -193,14 +205,15 @@ export class LearningScheduler implements TaskScheduler {
     return isOverloaded(tracker, this.settings, this.settings.overloadThreshold.value) && !isAtRest(tracker);
   }
 
-  private restand(job: Job, handicap: number, lastServed?: number): void {
-    for (const stage of job.stages) {
-      const applicant = this.applicants.get(stage)!;
-      const backlog = this.backlog[applicant.type];
+  /** Changes the standing of a whole job. */
+  private restand({ siblings }: Applicant, handicap: number, lastServed?: number): void {
+    for (const applicant of siblings) {
+      const { isListed, type } = applicant;
+      const backlog = this.backlog[type];
       backlog.set(applicant, false);
       applicant.handicap = handicap;
       applicant.lastServed = lastServed ?? applicant.lastServed;
-      backlog.set(applicant, stage.pending > 0);
+      backlog.set(applicant, isListed);
     }
   }
 }
