@@ -7,6 +7,7 @@ import type { LoadedCluster, LoadOptions } from "../config/load-cluster.js";
 import { kindOfInput, type TraceFormat } from "../config/traces/trace-format.js";
 import type { TraceOptions } from "../config/traces/trace-options.js";
 import { loadWorkload } from "../config/workload/load-workload.js";
+import { allQueues } from "../model/queue.js";
 import type { Workload } from "../model/workload.js";
 import { attempt, readBounded } from "./disk.js";
 import { type InputStream, openInput, readWhole } from "./input-stream.js";
@@ -93,5 +94,8 @@ async function openTrace(
   const { workload, assumptions } = reader.end();
   hint(io, `read ${plural(workload.jobs.length, "job")} from the ${format} trace ${head.file}`);
   for (const sentence of assumptions) hint(io, `assumed: ${sentence}`);
+  const hasDefault = allQueues(loaded.cluster.scheduling.root).some(({ name }) => name === "default");
+  if (!hasDefault && workload.jobs.length > 0 && workload.jobs.every(({ queue }) => queue === undefined))
+    hint(io, "hint: its jobs name no queue; --queues spreads them over yours");
   return { workload, replacements: {}, assumptions };
 }

@@ -62,6 +62,7 @@ export interface Mrv1FairScheduling extends JobTrackerSettings {
   readonly loadSlack: Setting<number>;
   readonly sizeBasedWeight: boolean;
   readonly newJobBoost: { readonly factor: number; readonly durationMs: number } | undefined;
+  readonly preemptionEnabled: Setting<boolean>;
   /** Absent when preemption is off. */
   readonly preemption: { readonly intervalMs: number; readonly onlyLogs: boolean } | undefined;
   readonly localityDelayMs: { readonly node: number; readonly rack: number };

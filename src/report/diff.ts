@@ -3,9 +3,15 @@ import { printable } from "../base/text.js";
 import type { EditedFiles } from "../config/edit/apply-edits.js";
 import type { Style } from "./style.js";
 
-/** A unified diff that `patch -p0` applies. */
+/** `patch` refuses a path that is absolute or that goes up. */
+const OUT_OF_REACH = /^([a-z]:)?[\\/]|^\.\.[\\/]/i;
+
+/** A unified diff that `patch -p0` applies: here, or else in the directory that its first line names. */
 export function unifiedDiff(changes: EditedFiles["changes"]): string {
-  const lines = changes.flatMap(({ path, before, after }) => [
+  const far = changes.find(({ name, path }) => OUT_OF_REACH.test(path) && !OUT_OF_REACH.test(name));
+  const heading = far ? [`In ${far.path.slice(0, -far.name.length)}:`] : [];
+  const named = changes.map((change) => (far ? { ...change, path: change.name } : change));
+  const lines = named.flatMap(({ path, before, after }) => [
     `--- ${before === undefined ? "/dev/null" : path}`,
     `+++ ${path}`,
     ...structuredPatch(path, path, before ?? "", after, "", "", { context: 1 }).hunks.flatMap((hunk) => [
@@ -13,14 +19,15 @@ export function unifiedDiff(changes: EditedFiles["changes"]): string {
       ...hunk.lines,
     ]),
   ]);
-  return lines.map((line) => `${line}\n`).join("");
+  return [...heading, ...lines].map((line) => `${line}\n`).join("");
 }
 
+/** Lines keep their endings, which `patch` compares. */
 export function renderDiff(style: Style, diff: string): string {
   return diff
-    .trimEnd()
-    .split(/\r?\n/)
-    .map(printable)
+    .replace(/\n$/, "")
+    .split("\n")
+    .map((line) => (line.endsWith("\r") ? `${printable(line.slice(0, -1))}\r` : printable(line)))
     .map((line) => (/^(---|\+\+\+|@@) /.test(line) ? style.dim(line) : line.startsWith("+") ? style.green(line) : line.startsWith("-") ? style.red(line) : line))
     .join("\n");
 }

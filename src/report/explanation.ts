@@ -41,7 +41,8 @@ function renderOne(style: Style, explanation: Explanation, others: readonly Expl
     ["because", reason ? [`${reason.message} (${reason.kind})`, ...reason.arithmetic] : []],
     [
       "set by",
-      reason?.property
+      // A flag is no setting.
+      reason?.property && !reason.property.startsWith("--")
         ? [`${reason.property}, ${place}${reason.inheritedFrom ? `, inherited from ${reason.inheritedFrom}` : ""}`]
         : [],
     ],
@@ -51,7 +52,7 @@ function renderOne(style: Style, explanation: Explanation, others: readonly Expl
       others.length > 0
         ? [
             listSome(
-              others.map(({ name }) => name),
+              others.map(({ id, name }) => id ?? name),
               6,
             ),
           ]
@@ -62,7 +63,9 @@ function renderOne(style: Style, explanation: Explanation, others: readonly Expl
   return [heading, ...renderRows(style, rows), ...(fix ? renderFix(style, fix) : [])].join("\n");
 }
 
-function headline({ name, state, queue, running, pending, reason, submitMs, startMs }: Explanation): string {
+function headline(explanation: Explanation): string {
+  const { id, state, queue, running, pending, reason, submitMs, startMs } = explanation;
+  const name = id === undefined ? explanation.name : `${id} (${explanation.name})`;
   const place = queue === null ? "" : ` in ${queue}`;
   if (state === "pending") return `${name} is not submitted until ${formatDuration(submitMs)}.`;
   if (state === "rejected" || state === "killed") return `${name} was ${state}${place}.`;
@@ -74,7 +77,7 @@ function headline({ name, state, queue, running, pending, reason, submitMs, star
   return `${name} ${holds}${place}, and ${pending > 0 ? "no limit keeps it from more" : "lacks none"}.`;
 }
 
-function renderFix(style: Style, { verified, changes, effect, next, costs, advice }: Fix): string[] {
+function renderFix(style: Style, { verified, changes, effect, next, costs, otherJobs, advice }: Fix): string[] {
   if (!verified)
     return renderRows(style, [
       ["fix", ["no edit of the files was found to help"]],
@@ -87,7 +90,7 @@ function renderFix(style: Style, { verified, changes, effect, next, costs, advic
     [changes.length > 0 ? "then" : "fix", [advice]],
     ["verified", [effect]],
     ["next", [next && `${next.message} (${next.kind})`]],
-    ["costs", losses.length > 0 ? losses : ["no other job is worse off"]],
+    ["costs", losses.length > 0 ? losses : [otherJobs === 0 ? "not known, as no other job was simulated" : "no other job is worse off"]],
   ];
   return [...(changes.length > 0 ? ["", renderDiff(style, unifiedDiff(changes)), ""] : []), ...renderRows(style, rows)];
 }

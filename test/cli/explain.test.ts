@@ -66,6 +66,19 @@ describe("the mildest edit that frees a job described by flags", () => {
       ["--tasks", "10"],
       ["12288 mb, 12 vcores"],
     ],
+    [
+      "queue-maximum",
+      fair('<queue name="a"><maxResources>30720 mb, 4 vcores</maxResources></queue>'),
+      ["--tasks", "5"],
+      ["30720 mb, 6 vcores"],
+    ],
+    [
+      "queue-stopped",
+      capacity({ "root.a.state": "STOPPED", "root.a.capacity": 0, "root.b.capacity": 100 }),
+      [],
+      ["RUNNING", "5", "95"],
+    ],
+    ["unknown-queue", capacity({ "root.queues": "b", "root.b.capacity": 100 }), [], ["b,a", "5", "95"]],
     ["running-apps-limit", fair('<user name="ann"><maxRunningApps>0</maxRunningApps></user>'), [], ["1"]],
     ["am-limit", fair('<queue name="a"><maxAMShare>0.01</maxAMShare></queue>'), [], ["0.1"]],
     [
@@ -85,6 +98,25 @@ describe("the mildest edit that frees a job described by flags", () => {
     const { reason, fix } = await probe(capacity({}));
     expect(reason.kind).toBe("unknown-queue");
     expect(fix).toMatchObject({ verified: true, edits: [{ after: "u:ann:root.a" }] });
+  });
+
+  test("a maximum of nothing is raised", async () => {
+    const files = fair('<queue name="a"><maxResources>0 mb, 0 vcores</maxResources></queue>');
+    expect((await probe(files, "--queue", "a")).fix.verified).toBe(true);
+  });
+
+  test("a queue that is made at submission is changed in its template", async () => {
+    const template = "root.a.auto-queue-creation-v2.leaf-template.maximum-capacity";
+    const files = capacity({
+      "root.a.capacity": "1w",
+      "root.b.capacity": "1w",
+      "root.a.auto-queue-creation-v2.enabled": "true",
+      [template]: 20,
+    });
+    expect((await probe(files, "--queue", "root.a.ann", "--tasks", "20")).fix).toMatchObject({
+      verified: true,
+      edits: [{ property: `yarn.scheduler.capacity.${template}`, before: "20", after: "40" }],
+    });
   });
 
   test("an MRv1 pool's maximum", async () => {
@@ -116,6 +148,19 @@ describe("when no edit helps", () => {
     );
     const { fix } = await probe(files, "--queue", "analitics");
     expect(fix).toMatchObject({ verified: false, edits: [], advice: expect.stringContaining("root.analytics") });
+  });
+
+  test.each([
+    ["stuck-partition-access", ["--queue", "ml", "--label", "gpuu"], "ask for partition gpu,"],
+    ["mrv1-labels", ["--label", "godo"], 'write "good" for "godo"'],
+  ])("a misspelt label in %s", async (fixture, flags, advice) => {
+    expect((await probe(fixtureFiles(fixture), ...flags)).fix.advice).toContain(advice);
+  });
+
+  test("the queues that are offered instead of a parent are its own, and running", async () => {
+    const keys = { "root.a.queues": "x,y", "root.a.x.capacity": 50, "root.a.y.capacity": 50 };
+    const { fix } = await probe(capacity({ ...keys, "root.a.x.state": "STOPPED" }), "--queue", "a");
+    expect(fix.advice).toBe("name a queue that takes jobs: root.a.y");
   });
 
   test("a container larger than any node", async () => {
@@ -167,6 +212,77 @@ test("a job on the virtual cluster is explained, and the cluster is left as it w
   const [id] = /application_\w+/.exec(listing.stdout)!;
   expect((await json("explain", id)).jobs).toMatchObject([{ reason: { kind: "user-limit" }, fix: { verified: true } }]);
   expect(await lbs("yarn", "application", "-list")).toEqual(listing);
+});
+
+test("a short wait on the virtual cluster has a fix too, and jobs of one name are told apart", async () => {
+  const { lbs, json } = workspace({ files: capacity({ "root.a.max-parallel-apps": 1 }) });
+  const flags = ["-Dmapreduce.job.queuename=a", "-Dlbs.job.map.duration=10s", "-Dlbs.job.detach=true"];
+  for (let count = 0; count < 2; count++) await lbs("hadoop", "jar", "examples.jar", "pi", ...flags);
+  await lbs("advance", "2s");
+  expect((await json("explain")).jobs).toMatchObject([
+    {
+      id: "application_1577836800000_0002",
+      notes: [expect.stringMatching(/^left alone, it/)],
+      fix: { verified: true, edits: [{ after: "2" }] },
+    },
+  ]);
+});
+
+test("a starved MRv1 pool is given preemption", async () => {
+  const jobs = [
+    { name: "big", user: "bob", maps: { count: 100, duration: "1h" } },
+    { name: "small", user: "ann", submit: "30s", maps: { count: 2, duration: "1h" } },
+  ];
+  const files = mrv1("fair", {
+    "fair-scheduler.xml": '<allocations><pool name="ann"><minMaps>4</minMaps></pool></allocations>',
+    "workload.yaml": yamlFile({ jobs }),
+  });
+  const [{ placement, notes, fix }] = (await workspace({ files }).json("explain", "small", "--until", "5m")).jobs;
+  expect([placement.at(-1), notes[0]]).toEqual(["its pool is ann", "root.ann holds less than its share"]);
+  expect(fix).toMatchObject({ verified: true, edits: [{ after: "true" }, { property: "fairSharePreemptionTimeout" }] });
+});
+
+test("a job described by flags is stuck only if none of its tasks runs", async () => {
+  const { lbs } = workspace({ files: capacity({}) });
+  const { code, stdout } = await lbs("explain", "--queue", "a", "--tasks", "40");
+  expect(code).toBe(0);
+  expect(stdout).toContain("no other job was simulated");
+  expect((await lbs("explain", "--queue", "a", "--memory", "20g")).code).toBe(3);
+});
+
+test("the printed diff applies to a file with CRLF, in a directory with an absolute name", async () => {
+  const files = capacity({});
+  const text = (files["capacity-scheduler.xml"] = files["capacity-scheduler.xml"].replaceAll("\n", "\r\n"));
+  const { lbs, cwd } = workspace({ files });
+  const { stdout } = await lbs("explain", "--config", cwd, "--queue", "a", "--tasks", "40");
+  const [, directory, diff] = /^In (.*).:\n(--- capacity-scheduler.xml\n[^]*?\n)\n/m.exec(stdout)!;
+  expect(directory).toBe(cwd);
+  expect(applyPatch(text, diff!, { autoConvertLineEndings: false })).toContain("<value>1.5</value>\r\n");
+});
+
+test("a share too small to preempt for is put down to the threshold", async () => {
+  const jobs = [
+    { name: "big", queue: "a", maps: { count: 100, duration: "1h" } },
+    { name: "q", queue: "b", submit: "30s", repeat: { count: 3, every: "1s" }, maps: { count: 1, duration: "1h" } },
+  ];
+  const limits = "<maxResources>10240 mb, 10 vcores</maxResources><maxAMShare>1</maxAMShare>";
+  const timeout = "<fairSharePreemptionTimeout>15</fairSharePreemptionTimeout>";
+  const files = {
+    ...fair(`<queue name="b">${limits}${timeout}</queue>`, { "yarn.scheduler.fair.preemption": true }),
+    "workload.yaml": yamlFile({ jobs }),
+  };
+  const [{ fix }] = (await workspace({ files }).json("explain", "q-1", "--until", "5m")).jobs;
+  expect(fix).toMatchObject({ verified: true, edits: [{ property: "fairSharePreemptionThreshold", after: "1" }] });
+});
+
+test("a user's limit is told in the resource that dominates it", async () => {
+  const files = capacity({
+    "resource-calculator": "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
+    "root.a.capacity": "[memory=40960,vcores=4]",
+    "root.b.capacity": "[memory=8192,vcores=8]",
+  });
+  const { reason } = await probe(files, "--queue", "a", "--tasks", "60", "--am-memory", "1g");
+  expect(reason.message).toContain("40 GB against a limit of 40 GB");
 });
 
 test("nothing to explain, and misuse", async () => {

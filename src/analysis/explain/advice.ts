@@ -3,12 +3,13 @@ import { listSome } from "../../base/text.js";
 import { labelsIn, satisfies } from "../../labels/expression.js";
 import type { Cluster } from "../../model/cluster.js";
 import { formatAmount } from "../../model/describe-refusal.js";
-import { allQueues } from "../../model/queue.js";
+import { withRoot } from "../../model/queue-path.js";
+import { allQueues, findQueue, type Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { SimJob } from "../../sim/job.js";
 
 /** What would help a job other than an edit of the scheduler's files. None of it is simulated. */
-export function adviceFor(cluster: Cluster, job: SimJob, refusal: Refusal): string | undefined {
+export function adviceFor(cluster: Cluster, job: SimJob, refusal: Refusal, hasRivals: boolean): string | undefined {
   switch (refusal.kind) {
     case "no-nodes":
       return refusal.partition === ""
@@ -19,19 +20,22 @@ export function adviceFor(cluster: Cluster, job: SimJob, refusal: Refusal): stri
         ? "mend the labels file, as `lbs lint` says, and refresh the labels"
         : labelAdvice(cluster, job);
     case "container-too-large": {
+      if (refusal.limit === 0) return `ask for a label or partition whose nodes have ${refusal.resource}, or add such a node`;
       const smaller = `ask for ${formatAmount(refusal.resource, refusal.limit)} at most`;
       return refusal.than === "largest-node"
         ? `${smaller}, or add a node with ${formatAmount(refusal.resource, refusal.asked)}`
         : smaller;
     }
     case "cluster-full":
-      return "add a node that it may use, ask for smaller containers, or wait for other jobs to end";
+      return hasRivals
+        ? "add a node that it may use, ask for smaller containers, or wait for other jobs to end"
+        : "it has its nodes to itself: add one, or ask for fewer or smaller containers";
     case "unknown-queue":
     case "placement":
       return queueAdvice(cluster, job);
     case "partition-access":
     case "partition-capacity":
-      return "submit it to a queue that has capacity in that partition; `lbs shares` lists them";
+      return partitionAdvice(cluster, refusal.partition);
     default:
       return undefined;
   }
@@ -40,7 +44,7 @@ export function adviceFor(cluster: Cluster, job: SimJob, refusal: Refusal): stri
 /** A queue that the job probably meant. Declaring the misspelt one would be no fix. */
 export function intendedQueue(cluster: Cluster, job: SimJob): string | undefined {
   const asked = job.spec.queue?.replace(/^root\./, "");
-  if (asked === undefined || asked === "default") return undefined;
+  if (asked === undefined || asked === "default" || findQueue(cluster.scheduling.root, `root.${asked}`)) return undefined;
   const leaves = allQueues(cluster.scheduling.root).filter(({ isLeaf }) => isLeaf);
   const names = new Map(
     leaves.flatMap(({ name, path }) => [name, path.slice("root.".length)].map((key) => [key, path] as const)),
@@ -51,14 +55,31 @@ export function intendedQueue(cluster: Cluster, job: SimJob): string | undefined
 function queueAdvice(cluster: Cluster, job: SimJob): string {
   const intended = intendedQueue(cluster, job);
   if (intended) return `submit it to ${intended}, if that is the queue that was meant`;
-  const leaves = allQueues(cluster.scheduling.root).filter(({ isLeaf }) => isLeaf);
-  return `name a queue that takes jobs: ${listSome(
-    leaves.map(({ path }) => path),
-    5,
-  )}`;
+  const { root } = cluster.scheduling;
+  const open = (top: Queue): string[] =>
+    allQueues(top).flatMap(({ isLeaf, path, state }) => (isLeaf && state.value === "RUNNING" ? [path] : []));
+  const below = open(findQueue(root, withRoot(job.spec.queue ?? "root")) ?? root);
+  const paths = below.length > 0 ? below : open(root);
+  return paths.length > 0 ? `name a queue that takes jobs: ${listSome(paths, 5)}` : "declare a queue that takes jobs";
+}
+
+function partitionAdvice({ nodes }: Cluster, partition: string): string {
+  const known = [...new Set(nodes.map((node) => node.partition))].filter((name) => name !== "");
+  if (partition === "" || known.includes(partition))
+    return "submit it to a queue that has capacity in that partition; `lbs shares` lists them";
+  if (known.length === 0) return `put a node in partition ${partition}, or do not ask for it: no node is in any`;
+  const intended = nearest(partition, known);
+  return intended
+    ? `ask for partition ${intended}, if that is the one that was meant`
+    : `ask for one partition that has nodes: ${listSome(known, 5)}`;
 }
 
 function labelAdvice({ nodes }: Cluster, { label: { expression } }: SimJob): string {
+  const known = new Set(nodes.flatMap(({ labels }) => labels));
+  for (const label of expression ? labelsIn(expression) : []) {
+    const intended = known.has(label) ? undefined : nearest(label, known);
+    if (intended) return `write "${intended}" for "${label}", which no node has, if that is what was meant`;
+  }
   for (const label of expression ? labelsIn(expression) : []) {
     const hosts = nodes.filter(({ labels }) => labels.length > 0 && satisfies([...labels, label], expression));
     if (hosts.length > 0)

@@ -1,6 +1,7 @@
 import { sumOf, unique } from "../../base/collections.js";
-import { MEMORY, toResources } from "../../model/resources.js";
+import { MEMORY, toResources, VCORES } from "../../model/resources.js";
 import { groupsInPartition } from "../../scheduler/eligibility.js";
+import { poolNameOf } from "../../scheduler/mrv1/fair/pools.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { Engine } from "../../sim/engine.js";
 import type { SimJob, SimStage } from "../../sim/job.js";
@@ -14,9 +15,13 @@ export function waitingStage(job: SimJob): SimStage | undefined {
   return job.isLive ? job.stages.find(({ pending }) => pending > 0) : undefined;
 }
 
-function shareOf(shares: readonly QueueShare[], job: SimJob): QueueShare | undefined {
-  const rows = shares.filter(({ path }) => path === job.queuePath);
+function shareOf(shares: readonly QueueShare[], job: SimJob, sharer: string | undefined): QueueShare | undefined {
+  const rows = shares.filter(({ path }) => path === sharer);
   return rows.find(({ partition }) => partition === waitingStage(job)?.partition) ?? rows[0];
+}
+
+function sharerOf({ cluster: { scheduling } }: Engine, job: SimJob): string | undefined {
+  return scheduling.kind === "mrv1-fair" && job.isLive ? `root.${poolNameOf(scheduling, job)}` : job.queuePath;
 }
 
 /** `isLimitedByQueue`: the job lacks room in its own queue, so what other queues run is beside the point. */
@@ -40,10 +45,14 @@ export function circumstancesOf(
   const queuesOf = (some: typeof containers): string[] =>
     unique(some.map((container) => container.stage.job.queue.path));
   const isCrowded = stage !== job.master && masters.length > 1 && memoryOf(masters) > CROWDING * memoryOf(rivals);
+  const sharer = sharerOf(engine, job);
+  const hasRivals = containers.some((container) => container.stage.job !== job);
   return {
     partition,
+    sharer,
+    hasRivals,
     occupants: queuesOf(containers),
-    isStarved: stage !== undefined && isStarved(engine, shareOf(shares, job), stage),
+    isStarved: stage !== undefined && hasRivals && isStarved(engine, shareOf(shares, job, sharer), stage),
     crowdingQueues: isCrowded ? queuesOf(masters) : [],
     wasPreempted: job.preempted > 0,
     utilisation: utilisationOf(engine),
@@ -55,9 +64,10 @@ function isStarved({ cluster }: Engine, share: QueueShare | undefined, { size }:
   const [due, used] = [share.instantaneous ?? share.guaranteed, share.used].map((amount) =>
     toResources(amount, cluster.resourceNames),
   );
-  // Memory under YARN, and the kind of slot under MRv1.
-  const index = size.findIndex((amount) => amount > 0);
-  return used![index]! < due![index]!;
+  // Memory and any custom resource under YARN, and the kind of slot under MRv1.
+  const first = size.findIndex((amount) => amount > 0);
+  const counts = (index: number): boolean => index === first || (index > VCORES && size[index]! > 0 && due![index]! > 0);
+  return size.every((_, index) => !counts(index) || used![index]! < due![index]!);
 }
 
 function utilisationOf({ total, nodes }: Engine): number {

@@ -1,6 +1,6 @@
 import { sumOf } from "../../base/collections.js";
 import { describeOrigin } from "../../base/setting.js";
-import { plural } from "../../base/units.js";
+import { formatDuration, plural } from "../../base/units.js";
 import { applyEdits, type EditedFiles, type MadeEdit } from "../../config/edit/apply-edits.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { formatExpression } from "../../labels/expression.js";
@@ -15,7 +15,7 @@ import { Simulation } from "../../sim/simulation.js";
 import { adviceFor, intendedQueue } from "./advice.js";
 import { circumstancesOf, waitingStage } from "./circumstances.js";
 import { describeGain, describeLoss } from "./costs.js";
-import { type Attempt, FixFinder } from "./find-fix.js";
+import { type Attempt, FixFinder, isSameLimit } from "./find-fix.js";
 import { type FunnelStep, nodeFunnel } from "./funnel.js";
 import type { Predicament } from "./levers/lever.js";
 import { preemptionObstacles } from "./levers/levers.js";
@@ -34,12 +34,16 @@ export interface Fix {
   readonly next?: Reason;
   /** The other jobs that are worse off. */
   readonly costs: readonly { readonly name: string; readonly loss: string }[];
+  /** How many other jobs were simulated; with none, `costs` says nothing. */
+  readonly otherJobs?: number;
   /** With a verified fix, what else it takes; otherwise what might help, which is not simulated. */
   readonly advice?: string;
 }
 
 export interface Explanation {
   readonly name: string;
+  /** On the virtual cluster, where names may repeat. */
+  readonly id?: string;
   readonly state: JobStatus;
   readonly user: string;
   readonly queue: string | null;
@@ -82,6 +86,7 @@ class Explainer {
   private readonly indexes: ReadonlyMap<SimJob, number>;
   /** Placement is traced on an idle cluster, where it has no side effect on the jobs. */
   private readonly idle: Simulation;
+  private briefer: Explainer | undefined;
 
   constructor(situation: Situation) {
     const { simulation } = situation;
@@ -104,6 +109,7 @@ class Explainer {
     const predicament = refusal && this.predicamentOf(job, refusal);
     return {
       name: job.spec.name,
+      id: this.situation.idOf?.(job),
       state: job.status,
       user: job.spec.user,
       queue: job.queuePath ?? null,
@@ -119,9 +125,23 @@ class Explainer {
         inheritedFrom: refusal.setting?.inheritedFrom,
         arithmetic: refusal.arithmetic ?? [],
       },
-      notes: [...notesOn(job, predicament), ...(refusal && unloaded ? refusedRefreshNotes(unloaded) : [])],
+      notes: [
+        ...notesOn(job, predicament),
+        ...(refusal ? this.outlookFor(job) : []),
+        ...(refusal && unloaded ? refusedRefreshNotes(unloaded) : []),
+      ],
       fix: predicament && (await this.fixFor(job, predicament)),
     };
+  }
+
+  /** Whether a job on a live cluster need only wait a little. */
+  private outlookFor(job: SimJob): string[] {
+    const { startMs, finishMs } = this.situation.baseline[this.indexes.get(job)!]!;
+    if (!job.isLive) return [];
+    if (finishMs !== undefined) return [`left alone, it finishes at ${formatDuration(finishMs)}`];
+    return job.startMs === undefined && startMs !== undefined
+      ? [`left alone, it starts at ${formatDuration(startMs)}`]
+      : [];
   }
 
   private predicamentOf(job: SimJob, refusal: Refusal): Predicament {
@@ -133,7 +153,9 @@ class Explainer {
   private async fixFor(job: SimJob, predicament: Predicament): Promise<Fix> {
     const { cluster } = this.situation.simulation;
     const index = this.indexes.get(job)!;
-    const { loaded, unloaded, baseline } = this.situation;
+    const { loaded, unloaded, baseline, briefer } = this.situation;
+    if (briefer && job.isLive && !isSameLimit(baseline[index]!.refusal, predicament.refusal))
+      return (this.briefer ??= new Explainer(briefer())).fixFor(job, predicament);
     const refreshed = unloaded && tryRefresh(unloaded, index, baseline);
     if (refreshed) return { ...this.verifiedFix(index, refreshed, unloaded.loaded), advice: "refresh the cluster" };
     const isMisspelt = ["unknown-queue", "placement"].includes(predicament.refusal.kind) && intendedQueue(cluster, job);
@@ -142,7 +164,7 @@ class Explainer {
     const behind = isMisspelt ? undefined : this.finder.behind;
     const advice = this.finder.isExhausted
       ? "the search for an edit was cut short; name this job to search for it alone"
-      : adviceFor(cluster, job, behind ?? predicament.refusal);
+      : adviceFor(cluster, job, behind ?? predicament.refusal, !job.isLive || predicament.circumstances.hasRivals);
     return { edits: [], verified: false, changes: [], costs: [], next: behind && toReason(behind), advice };
   }
 
@@ -162,6 +184,7 @@ class Explainer {
       effect,
       next: refusal && toReason(refusal),
       costs,
+      otherJobs: outcomes.length - 1,
     };
   }
 }
@@ -184,7 +207,7 @@ function notesOn(job: SimJob, predicament: Predicament | undefined): string[] {
   if (circumstances.crowdingQueues.length > 0)
     notes.push("ApplicationMasters hold most of what is in use, and crowd out tasks");
   if (refusal.kind === "cluster-full" && circumstances.isStarved)
-    notes.push(`${job.queuePath} holds less than its share`);
+    notes.push(`${circumstances.sharer} holds less than its share`);
   return [
     ...notes,
     ...preemptionObstacles(predicament).map(({ sentence, origin }) => `${sentence} (${describeOrigin(origin)})`),

@@ -114,7 +114,7 @@ export function gains(before: Outcome, after: Outcome): boolean {
   return after.held > before.held;
 }
 
-function isSameLimit(a: Refusal | undefined, b: Refusal): boolean {
+export function isSameLimit(a: Refusal | undefined, b: Refusal): boolean {
   const identity = (refusal: Refusal): string =>
     JSON.stringify([
       refusal.kind,

@@ -1,5 +1,6 @@
 import { sumOf } from "../../base/collections.js";
 import { InputError, isFatal } from "../../base/finding.js";
+import { formatDuration } from "../../base/units.js";
 import { withFiles } from "../../config/files.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { JobStatus } from "../../model/job.js";
@@ -41,6 +42,10 @@ export interface Situation {
   /** How a fix is verified, in words that follow "simulated again". */
   readonly method: string;
   readonly unloaded?: Unloaded;
+  /** The id by which a cluster that is up knows a job. */
+  readonly idOf?: (job: SimJob) => string;
+  /** The same moment with a shorter trial, for a job whose wait would end by itself within this one. */
+  readonly briefer?: () => Situation;
   load(changed: Changed): LoadedCluster;
   replay(changes: readonly Changed[]): Promise<Trial[]>;
 }
@@ -54,8 +59,8 @@ export interface Unloaded {
 
 export type TrialRunner = (requests: readonly RunRequest[]) => Promise<Trial[]>;
 
-/** How far a live cluster runs on to show what a change does. */
-const LIVE_TRIAL_MS = 60_000;
+/** How far a live cluster runs on to show what a change does, longest first. */
+const LIVE_TRIALS_MS = [60_000, 30_000, 15_000, 8000, 4000];
 
 export function runTrial(request: RunRequest): Trial {
   try {
@@ -98,6 +103,7 @@ export function liveSituation(
   subjects: readonly SimJob[],
   load: Situation["load"],
   loadCurrent?: Situation["load"],
+  [trialMs, ...shorter]: readonly number[] = LIVE_TRIALS_MS,
 ): Situation {
   const saved = saveSimulation(simulation);
   const refused = new Set(subjects.filter((job) => job.refusal));
@@ -105,7 +111,7 @@ export function liveSituation(
     const copy = restoreSimulation(loaded.cluster, structuredClone(saved));
     copy.reconfigure(cluster);
     const jobs = simulation.jobs.map((job, index) => (refused.has(job) ? copy.submit(job.spec) : copy.jobs[index]!));
-    const end = copy.run(copy.nowMs + LIVE_TRIAL_MS);
+    const end = copy.run(copy.nowMs + trialMs!);
     return {
       outcomes: jobs.map((job) => outcomeOf(copy, job)),
       isHopeless: jobs.map((job) => neverFinishes(copy, job, end)),
@@ -120,7 +126,9 @@ export function liveSituation(
     simulation,
     baseline,
     neverFinish: new Set(simulation.jobs.filter((_, index) => isHopeless[index])),
-    method: "for a minute from now",
+    method: `for ${formatDuration(trialMs!)} from now`,
+    briefer:
+      shorter.length > 0 ? () => liveSituation(loaded, simulation, subjects, load, loadCurrent, shorter) : undefined,
     unloaded: loadCurrent && { loaded: loadCurrent({}), replay: (changed) => refresh(loadCurrent(changed)) },
     load,
     replay: (changes) => Promise.resolve(changes.map((changed) => trial(load(changed)))),

@@ -16,7 +16,7 @@ import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
 import { openCluster } from "../open-cluster.js";
 import { openWorkload } from "../open-workload.js";
 import { trialRunner } from "../parallel/pool.js";
-import { findJob } from "../state/job-ids.js";
+import { applicationId, findJob, jobId } from "../state/job-ids.js";
 import { openSavedCluster } from "../state/open.js";
 import { changedFiles, loadSetup } from "../state/setup.js";
 import { stalenessHints } from "../state/staleness.js";
@@ -62,7 +62,11 @@ export async function runExplain(io: Io, name: string | undefined, options: Expl
       `hint: ${waited.spec.name} waited earlier; to see why, add --until ${formatDuration(waited.startMs! - 3000)}`,
     );
   }
-  return jobs.some((job) => situation.neverFinish.has(job)) ? EXIT.neverFinishes : EXIT.fine;
+  // The tasks of a job described by flags are endless only so that it can be looked at.
+  const isStuck = (job: SimJob): boolean =>
+    situation.neverFinish.has(job) &&
+    !(describesJob(options) && job.isLive && job.stages.some((stage) => stage !== job.master && stage.running > 0));
+  return jobs.some(isStuck) ? EXIT.neverFinishes : EXIT.fine;
 }
 
 async function questionFor(io: Io, name: string | undefined, options: ExplainOptions): Promise<Question> {
@@ -115,11 +119,10 @@ async function inWorkload(
 function named(jobs: readonly SimJob[], name: string, path: string): SimJob {
   const job = jobs.find(({ spec }) => spec.name === name);
   if (job) return job;
-  const help = didYouMean(
-    name,
-    jobs.map(({ spec }) => spec.name),
-    "leave the name out to see every job that is held back",
-  );
+  const names = jobs.map(({ spec }) => spec.name);
+  const help = names.includes(`${name}-1`)
+    ? `its repeats are numbered, from ${name}-1`
+    : didYouMean(name, names, "leave the name out to see every job that is held back");
   throw new UsageError(`there is no job ${name} in ${path}`, help);
 }
 
@@ -136,5 +139,6 @@ function onVirtualCluster(cluster: VirtualCluster, name: string | undefined): Qu
       : undefined,
   );
   cluster.showCaveats();
-  return { situation, jobs, atMs: simulation.nowMs, warnings: stalenessHints(cluster) };
+  const idOf = (job: SimJob): string => (loaded.cluster.engine === "yarn" ? applicationId : jobId)(cluster, job);
+  return { situation: { ...situation, idOf }, jobs, atMs: simulation.nowMs, warnings: stalenessHints(cluster) };
 }

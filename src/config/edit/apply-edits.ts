@@ -6,7 +6,7 @@ import type { ConfigFiles } from "../files.js";
 import { parseXml, type XmlElement } from "../xml/parse-xml.js";
 import { escapeXml } from "../xml/write-properties.js";
 import { type Splice, spliced } from "./splice.js";
-import { appendToRoot, prependChild, replaceText } from "./xml-splices.js";
+import { appendProperties, appendToRoot, prependChild, replaceText } from "./xml-splices.js";
 
 /** A change to one file of a configuration directory, which keeps every other byte. `file` is its name there. */
 export type ConfigEdit = { readonly file: string } & (
@@ -38,7 +38,7 @@ export interface EditedFiles {
   readonly edits: readonly MadeEdit[];
   /** The new bytes of each changed file, in its own encoding. */
   readonly contents: Readonly<Record<string, Uint8Array>>;
-  readonly changes: readonly { readonly path: string; readonly before: string | undefined; readonly after: string }[];
+  readonly changes: readonly { readonly name: string; readonly path: string; readonly before: string | undefined; readonly after: string }[];
 }
 
 interface Planned {
@@ -70,7 +70,7 @@ export function applyEdits(files: ConfigFiles, edits: readonly ConfigEdit[]): Ed
       }
     }
     contents.set(name, encode(text, original.encoding));
-    return { path: original.file, before: bytes && original.text, after: text };
+    return { name, path: original.file, before: bytes && original.text, after: text };
   });
   return { edits: made, contents: Object.fromEntries(contents), changes };
 }
@@ -97,8 +97,7 @@ function planProperty(source: Source, root: XmlElement, name: string, value: str
   const property = root.children.findLast((element) => lastChild(element, "name")?.text.trim() === name);
   const holder = property && lastChild(property, "value");
   if (holder) return { splice: replaceText(source, holder, value), before: holder.text };
-  const xml = `<property>${textElement("name", name)}${textElement("value", value)}</property>`;
-  return { splice: appendToRoot(source, root, xml), before: null };
+  return { splice: appendProperties(source, root, [{ name, value }]), before: null };
 }
 
 function planElement(source: Source, root: XmlElement, edit: ConfigEdit & { kind: "element" }): Planned {

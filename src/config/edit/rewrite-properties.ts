@@ -2,9 +2,9 @@ import { encode } from "../../base/decode.js";
 import { UsageError } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
 import { parseXml, type XmlElement } from "../xml/parse-xml.js";
-import { escapeXml, type PropertyToWrite } from "../xml/write-properties.js";
-import { lineEndingOf, type Splice, spliced } from "./splice.js";
-import { appendToRoot, removeElement } from "./xml-splices.js";
+import type { PropertyToWrite } from "../xml/write-properties.js";
+import { type Splice, spliced } from "./splice.js";
+import { appendProperties, removeElement } from "./xml-splices.js";
 
 /** Removes properties and appends others in one pass, and keeps every other byte. */
 export function rewriteProperties(
@@ -20,13 +20,7 @@ export function rewriteProperties(
       return isRemoved(name.trim());
     })
     .map((property) => removeElement(source, property));
-  const lines = added.flatMap(({ name, value }) => [
-    "<property>",
-    `  <name>${escapeXml(name)}</name>`,
-    `  <value>${escapeXml(String(value))}</value>`,
-    "</property>",
-  ]);
-  if (lines.length > 0) splices.push(appendToRoot(source, root, lines.join(`${lineEndingOf(source)}  `)));
+  if (added.length > 0) splices.push(appendProperties(source, root, added));
   return encode(spliced(source.text, splices), source.encoding);
 }
 

@@ -1,6 +1,6 @@
 import type { Source } from "../../base/source.js";
 import type { XmlElement } from "../xml/parse-xml.js";
-import { escapeXml } from "../xml/write-properties.js";
+import { escapeXml, type PropertyToWrite } from "../xml/write-properties.js";
 import { lineEndingOf, type Splice } from "./splice.js";
 
 interface StartTag {
@@ -30,6 +30,20 @@ export function appendToRoot(source: Source, root: XmlElement, xml: string): Spl
   if (startTagOf(source, root).isEmpty) return prependChild(source, root, xml);
   const start = source.text.lastIndexOf(`</${root.name}`);
   return { start, end: start, text: childIndent(source, root) + xml + lineEndingOf(source) };
+}
+
+/** Appends properties, each on four lines that are indented as their neighbours are. */
+export function appendProperties(source: Source, root: XmlElement, added: readonly PropertyToWrite[]): Splice {
+  const indent = childIndent(source, root);
+  const model = root.children.findLast(({ name }) => name === "property");
+  const inner = model ? childIndent(source, model) : `${indent}  `;
+  const lines = added.flatMap(({ name, value }) => [
+    `${indent}<property>`,
+    `${inner}<name>${escapeXml(name)}</name>`,
+    `${inner}<value>${escapeXml(String(value))}</value>`,
+    `${indent}</property>`,
+  ]);
+  return appendToRoot(source, root, lines.join(lineEndingOf(source)).trimStart());
 }
 
 /** Removes an element that holds none of its own name, and its lines if it has them to itself. */

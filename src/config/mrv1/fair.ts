@@ -27,6 +27,7 @@ export function readFair(
   const loadManager = site.text(`${PREFIX}loadmanager`);
   if (loadManager && !loadManager.value.endsWith(".CapBasedLoadManager")) notModelled(loadManager);
 
+  const preemptionEnabled = site.boolean(`${PREFIX}preemption`, false);
   const scheduling: Mrv1FairScheduling = {
     kind: "mrv1-fair",
     ...jobTracker,
@@ -40,7 +41,8 @@ export function readFair(
     loadSlack: values.float(`${PREFIX}load.max.diff`, 0),
     sizeBasedWeight: site.boolean(`${PREFIX}sizebasedweight`, false).value,
     newJobBoost: readBooster(context, values),
-    preemption: byShare ? readPreemption(context, values) : undefined,
+    preemptionEnabled,
+    preemption: byShare ? readPreemption(context, values, preemptionEnabled) : undefined,
     localityDelayMs: byShare ? readDelays(values, jobTracker.heartbeatMs) : { node: 0, rack: 0 },
   };
   if (!byShare) {
@@ -88,8 +90,8 @@ function readBooster({ site, notModelled }: SchedulerReadContext, values: Values
 function readPreemption(
   { site, labelling, notModelled }: SchedulerReadContext,
   values: Values,
+  enabled: Mrv1FairScheduling["preemptionEnabled"],
 ): Mrv1FairScheduling["preemption"] {
-  const enabled = site.boolean(`${PREFIX}preemption`, false);
   const intervalMs = Math.max(1, values.integer(`${PREFIX}preemption.interval`, 15_000).value);
   const onlyLogs = site.boolean(`${PREFIX}preemption.only.log`, false).value;
   if (!enabled.value) return undefined;

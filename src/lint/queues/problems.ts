@@ -42,7 +42,9 @@ export function withArithmetic(refusal: Refusal): string {
 }
 
 export function changeOneOf({ setting, alsoSetBy = [] }: Refusal, otherwise: string): string {
-  const remedies = [...(setting ? [setting] : []), ...alsoSetBy].map(({ property, span }) =>
+  // A maximum that is not set is already as high as it goes.
+  const others = alsoSetBy.filter(({ property, span }) => span ?? !property.endsWith(".maximum-capacity"));
+  const remedies = [...(setting ? [setting] : []), ...others].map(({ property, span }) =>
     span ? `change ${property} (${span.file}:${span.line})` : `set ${property}, which is at its default`,
   );
   return remedies.slice(0, 2).join(", or ") || otherwise;

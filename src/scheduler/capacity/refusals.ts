@@ -98,7 +98,7 @@ export class Refusals {
       const isCurrent = admission.masterLimit(lane)[at] === lane.masterLimit[at];
       const step = isCurrent
         ? `${what}, ${amount(base)}, × ${share}, rounded up to the minimum allocation = ${amount(lane.masterLimit)}`
-        : `${share} of what it could grow to when an application last came or went = ${amount(lane.masterLimit)}`;
+        : `${share} of what it could grow to = ${amount(lane.masterLimit)}, as last worked out when an application came or went`;
       const overrun = this.overrun(at, lane.mastersUsed, masterSize, lane.masterLimit);
       return {
         ...common,
@@ -159,7 +159,8 @@ export class Refusals {
     const used = user.used[index]!;
     const limit = userLimits.weigh(userLimits.compute(calculator.zeros(), lane, false, false), user);
     if (calculator.compare(context.total, used, limit) <= 0 || !lane.rules) return undefined;
-    const shares = calculator.map((at) => (used[at]! > limit[at]! ? used[at]! / context.total[at]! : -1));
+    // The two are compared by dominant shares, so a limit that is passed in a lesser resource stops nothing.
+    const shares = calculator.map((at) => (used[at]! >= limit[at]! ? limit[at]! / context.total[at]! : -1));
     const at = shares.indexOf(Math.max(...shares));
     const amount = this.amountIn(at);
     const { capacity, split, floor, ceiling } = userLimits.steps;
@@ -182,7 +183,7 @@ export class Refusals {
       setting,
       alsoSetBy,
       arithmetic: [
-        `an even split among ${plural(leaf.askingUsers, "user")} who ask = ${amount(split)}`,
+        `an even split among ${plural(leaf.askingUsers, "active user")} = ${amount(split)}`,
         `minimum-user-limit-percent ${tidyFloat(percent.value)}% of ${amount(capacity)} = ${amount(floor)}`,
         byFactor
           ? `the guarantee, ${amount(lane.basis)}, × user-limit-factor ${tidyFloat(factor.value)} = ${amount(ceiling)}`

@@ -15,6 +15,7 @@ import type { Refusal } from "../../model/refusal.js";
 import { noResources, type Size } from "../../model/resources.js";
 import type { Grant, HeartbeatOutcome, QueueShare, RefreshRefusal, Scheduler, SchedulerContext } from "../scheduler.js";
 import type { Container, Job, NodeState, Stage } from "../state.js";
+import { poolNameOf } from "./fair/pools.js";
 import { fifoOrder, taskTypeOf } from "./jobs.js";
 import { Reaches } from "./reach.js";
 import { SortedList } from "./sorted-list.js";
@@ -110,6 +111,8 @@ export class SimulatedJobTracker implements Scheduler, JobTracker {
     trace?.(spec.queue === undefined ? "the job names no queue, which means default" : `the job names queue ${name}`);
     const queue = this.queues.get(`root.${name}`) ?? this.queues.get(name);
     if (!queue) return refuseUnknownQueue(this.settings.root, name);
+    const { scheduling } = this.cluster;
+    if (scheduling.kind === "mrv1-fair") trace?.(`its pool is ${poolNameOf(scheduling, { spec, queue })}`);
     return (
       refuseSubmission(this.cluster, this.settings, spec, queue) ?? this.scheduler.refuseJob?.(spec, queue) ?? queue
     );

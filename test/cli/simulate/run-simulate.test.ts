@@ -30,6 +30,15 @@ describe("traces", () => {
     for (const sentence of result.assumptions) expect(said).toContain(sentence);
   });
 
+  test("one that names no queue, on a cluster without a default, gets a hint", async () => {
+    const prefix = "yarn.scheduler.capacity.root";
+    const queues = siteXml({ [`${prefix}.queues`]: "etl", [`${prefix}.etl.capacity`]: 100 });
+    const nodes = yamlFile({ nodes: [{ hosts: "n1" }] });
+    const { lbs } = workspace({ files: { "cluster.yaml": nodes, "capacity-scheduler.xml": queues, t: swimOf(2) } });
+    expect((await lbs("simulate", "t")).stderr).toContain("--queues spreads them");
+    expect((await lbs("simulate", "t", "--queues", "etl")).stderr).not.toContain("--queues spreads them");
+  });
+
   test("a long one is read to its end, and its damage is found by line", async () => {
     const text = swimOf(8000);
     const packed = gzipSync(text);

@@ -13,12 +13,14 @@ import {
   mayAccess,
   partitionKey,
 } from "../../../model/capacity.js";
-import { allQueues, lineage } from "../../../model/queue.js";
+import { withRoot } from "../../../model/queue-path.js";
+import { allQueues, findQueue, lineage } from "../../../model/queue.js";
 import {
   countsAbove,
   fileOf,
   fractionsAbove,
   fractionsBelow,
+  largerLimits,
   type Lever,
   leverOf,
   locateQueue,
@@ -33,6 +35,9 @@ import {
 const USER_LIMIT_FACTORS = [1, 1.5, 2, 3, 4, 5, 10, 20, 100];
 const NEW_PERCENTS = [5, 10, 25, 50];
 const MOST_QUEUES_TRIED = 5;
+
+/** A queue that is to be given a capacity. One that is yet to be declared has no rules. */
+type Portioned = Pick<CapacityQueue, "path"> & Partial<Pick<CapacityQueue, "rules">>;
 
 export function capacityLevers(scheduling: CapacityScheduling): SchedulerLevers {
   return {
@@ -116,9 +121,11 @@ class CapacityLevers {
           setting?.property.endsWith("maximum-applications") &&
           `${CAPACITY_PREFIX}${queue.path}.maximum-applications`;
         const keys = [own, setting?.property].filter((key) => typeof key === "string");
-        return unique(keys).map((key) =>
+        const counts = unique(keys).map((key) =>
           leverOf(countsAbove(refusal.limit), (count) => this.edit(key, count, setting)),
         );
+        // A queue's count follows from its capacity, so one that has none takes no job.
+        return queue && refusal.limit === 0 ? [this.capacity(queue, ""), ...counts] : counts;
       }
       case "container-too-large":
         return setting?.property.startsWith(CAPACITY_PREFIX)
@@ -136,7 +143,9 @@ class CapacityLevers {
       }
       case "unknown-queue":
       case "placement":
-        return job.queue === undefined || job.queue === "default" ? [this.mapping(job.user)] : [];
+        return job.queue === undefined || job.queue === "default"
+          ? [this.mapping(job.user)]
+          : refusal.kind === "unknown-queue" ? [this.declaration(job.queue)] : [];
       default:
         return [];
     }
@@ -206,25 +215,35 @@ class CapacityLevers {
     );
   }
 
+  /** Declares a queue below a declared parent, with a capacity taken from its largest sibling. */
+  private declaration(name: string): Lever {
+    const path = withRoot(name);
+    const parent = findQueue(this.scheduling.root, path.slice(0, path.lastIndexOf(".")));
+    const isTaken = allQueues(this.scheduling.root).some((queue) => queue.path === path || queue.name === name);
+    if (!parent || parent.children.length === 0 || isTaken) return [];
+    const names = [...parent.children.map((child) => child.name), path.slice(parent.path.length + 1)];
+    const listed = this.edit(`${CAPACITY_PREFIX}${parent.path}.queues`, names.join(","));
+    return NEW_PERCENTS.map((percent) => [listed, ...this.portion({ path }, parent.children, "", percent)]);
+  }
+
   private portion(
-    queue: CapacityQueue,
+    queue: Portioned,
     siblings: readonly CapacityQueue[],
     partition: string,
     percent: number,
   ): ConfigEdit[] {
-    const capacityOf = ({ rules }: CapacityQueue): Capacity | undefined =>
-      rules.partitions.get(partition)?.capacity.value;
-    const set = (target: CapacityQueue, value: string | number): ConfigEdit =>
+    const capacityOf = ({ rules }: Portioned): Capacity | undefined => rules?.partitions.get(partition)?.capacity.value;
+    const set = (target: Portioned, value: string | number): ConfigEdit =>
       this.edit(
         partitionKey(target.path, partition, "capacity"),
         value,
-        target.rules.partitions.get(partition)?.capacity,
+        target.rules?.partitions.get(partition)?.capacity,
       );
     if (amountOf(capacityOf(queue)) > 0) return [];
     const richest = siblings.reduce((a, b) => (amountOf(capacityOf(b)) > amountOf(capacityOf(a)) ? b : a));
     const theirs = capacityOf(richest);
     if (!theirs || amountOf(theirs) === 0)
-      return [set(queue, queue.rules.partitions.get("")?.capacity.value.kind === "weight" ? "1w" : 100)];
+      return [set(queue, queue.rules?.partitions.get("")?.capacity.value.kind === "weight" ? "1w" : 100)];
     if (theirs.kind === "weight") return [set(queue, `${tidyFloat((theirs.weight * percent) / (100 - percent))}w`)];
     if (theirs.kind === "percent")
       return theirs.percent > percent ? [set(queue, percent), set(richest, tidyFloat(theirs.percent - percent))] : [];
@@ -251,6 +270,12 @@ class CapacityLevers {
   }
 
   private larger(capacity: Capacity): (string | number)[] {
+    if (capacity.kind === "absolute") {
+      const names = this.predicament.loaded.cluster.resourceNames;
+      return largerLimits(capacity.amounts, this.predicament).map((amounts) =>
+        formatCapacity({ ...capacity, amounts }, names),
+      );
+    }
     return capacity.kind === "percent"
       ? percentsAbove(capacity.percent)
       : scaledUp((factor) => this.scaled(capacity, factor));
@@ -272,7 +297,10 @@ class CapacityLevers {
     return formatCapacity({ ...capacity, portions }, names);
   }
 
-  private edit(key: string, value: string | number | boolean, origin?: Origin): ConfigEdit {
+  /** A queue that is made at submission takes its settings from a template, so that is where they are changed. */
+  private edit(own: string, value: string | number | boolean, origin?: Origin): ConfigEdit {
+    const [, inTemplate] = /[.-]template(\..+)$/.exec(origin?.property ?? "") ?? [];
+    const key = inTemplate && own.endsWith(inTemplate) ? origin!.property : own;
     return propertyEdit(
       fileOf(this.predicament.loaded, origin?.property === key ? origin : undefined, CAPACITY_FILE),
       key,
@@ -285,7 +313,8 @@ class CapacityLevers {
   }
 
   private lineageOf(queue: CapacityQueue | undefined): CapacityQueue[] {
-    return queue ? lineage(this.scheduling.root, queue.path) : [];
+    const declared = queue ? lineage(this.scheduling.root, queue.path) : [];
+    return queue && declared.at(-1)!.path !== queue.path ? [...declared, queue] : declared;
   }
 }
 

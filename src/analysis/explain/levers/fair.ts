@@ -11,19 +11,17 @@ import {
   fileOf,
   fractionsAbove,
   fractionsBelow,
+  largerLimits,
   type Lever,
   leverOf,
   locateQueue,
   type Obstacle,
   percentsAbove,
   type Predicament,
-  scaledUp,
   type SchedulerLevers,
   siteEdit,
+  SUGGESTED_TIMEOUT_SECONDS,
 } from "./lever.js";
-
-/** Short enough to fire within the minute for which a live cluster is tried. */
-const SUGGESTED_TIMEOUT_SECONDS = 15;
 
 export function fairLevers(scheduling: FairScheduling): SchedulerLevers {
   return {
@@ -83,6 +81,11 @@ class FairLevers {
         this.edit({ queue: origin.inheritedFrom ?? path }, "allowPreemptionFrom", true),
       );
     }
+    const threshold = queue?.rules.fairSharePreemptionThreshold;
+    if (obstacles.length === 0 && threshold && threshold.value < 1) {
+      const sentence = `a job preempts only for what fits in ${formatPercent(threshold.value)} of its own fair share`;
+      add(sentence, threshold, this.edit({ queue: queue.path }, "fairSharePreemptionThreshold", 1));
+    }
     return obstacles;
   }
 
@@ -139,7 +142,7 @@ class FairLevers {
 
   private larger({ amounts, isFraction }: ResourceLimit): string[] {
     if (isFraction) return percentsAbove(Math.max(amounts[0]!, amounts[1]!) * 100).map((percent) => `${percent}%`);
-    return scaledUp((factor) => this.formatAmounts(amounts.map((amount) => Math.ceil(Math.max(amount, 1) * factor))));
+    return largerLimits(amounts, this.predicament).map((larger) => this.formatAmounts(larger));
   }
 
   private formatAmounts(amounts: Resources): string {

@@ -7,6 +7,7 @@ import type { Cluster } from "../../../model/cluster.js";
 import type { JobSpec } from "../../../model/job.js";
 import { findQueue, type Queue } from "../../../model/queue.js";
 import type { Refusal } from "../../../model/refusal.js";
+import { type Resources, toResources } from "../../../model/resources.js";
 import { Simulation } from "../../../sim/simulation.js";
 
 /** One way to lift a limit, as steps from the mildest to the boldest. Each step is a whole set of edits. */
@@ -25,9 +26,13 @@ export interface Predicament {
 /** What else is going on where the job wants to run. */
 export interface Circumstances {
   readonly partition: string;
+  /** The path of what has a share on the job's behalf: its queue, or its MRv1 pool. */
+  readonly sharer: string | undefined;
+  /** Other jobs run on its nodes. */
+  readonly hasRivals: boolean;
   /** The paths of the queues that hold containers on its nodes. */
   readonly occupants: readonly string[];
-  /** Its queue holds less than it is guaranteed. */
+  /** Its queue holds less than it is guaranteed, while other jobs run on its nodes. */
   readonly isStarved: boolean;
   /** The paths of the queues whose ApplicationMasters hold most of what is in use; empty if they do not. */
   readonly crowdingQueues: readonly string[];
@@ -47,6 +52,9 @@ export interface SchedulerLevers {
   levers(predicament: Predicament): Lever[];
   preemptionObstacles(predicament: Predicament): Obstacle[];
 }
+
+/** Short enough for preemption to fire within the minute for which a live cluster is tried. */
+export const SUGGESTED_TIMEOUT_SECONDS = 15;
 
 const FRACTIONS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1];
 const FACTORS = [1.25, 1.5, 2, 3, 4, 6, 10, 20, 100];
@@ -68,6 +76,23 @@ export function countsAbove(value: number): number[] {
   return unique([value + 1, ...FACTORS.map((factor) => Math.ceil(Math.max(value, 1) * factor))]).filter(
     (count) => count > value,
   );
+}
+
+/**
+ * Ever larger limits, from one that the job has reached. A resource grows only as far as it must to keep up with the
+ * one that binds, given the shape of the job's containers.
+ */
+export function largerLimits(limits: Resources, { loaded, job, refusal }: Predicament): Resources[] {
+  const { resourceNames } = loaded.cluster;
+  const at = "resource" in refusal ? Math.max(0, resourceNames.indexOf(refusal.resource)) : 0;
+  const sizes = job.stages.map(({ size }) => toResources(size, resourceNames));
+  const floor = "asked" in refusal ? refusal.asked : 1;
+  return FACTORS.map((factor) => {
+    const raised = Math.ceil(Math.max(limits[at]!, floor) * factor);
+    const size = sizes.findLast((each) => each[at]! > 0);
+    const keepingUp = (index: number): number => (size ? Math.ceil(raised / size[at]!) * size[index]! : 0);
+    return limits.map((limit, index) => (index === at ? raised : Math.max(limit, keepingUp(index))));
+  });
 }
 
 export function scaledUp<T>(scale: (factor: number) => T): T[] {

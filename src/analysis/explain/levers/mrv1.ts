@@ -2,16 +2,19 @@ import type { Origin } from "../../../base/setting.js";
 import { formatAcl } from "../../../model/acl.js";
 import { CAPACITY_FILE } from "../../../model/capacity.js";
 import { findQueue } from "../../../model/queue.js";
+import { settingsOfPool } from "../../../scheduler/mrv1/fair/pools.js";
 import {
   countsAbove,
   fileOf,
   type Lever,
   leverOf,
+  type Obstacle,
   percentsAbove,
   type Predicament,
   propertyEdit,
   type SchedulerLevers,
   siteEdit,
+  SUGGESTED_TIMEOUT_SECONDS,
 } from "./lever.js";
 
 export const mrv1Levers: SchedulerLevers = {
@@ -25,8 +28,29 @@ export const mrv1Levers: SchedulerLevers = {
     const acl = findQueue(loaded.cluster.scheduling.root, refusal.queue)!.submitAcl.value;
     return [[[siteEdit(loaded, setting, formatAcl({ ...acl, users: [...acl.users, job.user] }))]]];
   },
-  preemptionObstacles: () => [],
+  preemptionObstacles,
 };
+
+/** Of MRv1's schedulers only the Fair one preempts. */
+function preemptionObstacles({ loaded, circumstances }: Predicament): Obstacle[] {
+  const { scheduling } = loaded.cluster;
+  if (scheduling.kind !== "mrv1-fair" || scheduling.ordering !== "share") return [];
+  const { preemptionEnabled, allocations } = scheduling;
+  const obstacles: Obstacle[] = [];
+  if (!preemptionEnabled.value) {
+    const edit = siteEdit(loaded, preemptionEnabled, true);
+    obstacles.push({ sentence: "preemption is off", origin: preemptionEnabled, edit });
+  }
+  const origin = allocations.fairShareTimeoutMs;
+  const pool = settingsOfPool(allocations, circumstances.sharer!.slice("root.".length));
+  if (origin.value === Infinity && pool.minShareTimeoutMs.value === Infinity) {
+    const span = [...allocations.pools.values()].find((declared) => declared.span)?.span;
+    const file = fileOf(loaded, { ...origin, span }, "fair-scheduler.xml");
+    const edit = { kind: "element", file, property: origin.property, value: `${SUGGESTED_TIMEOUT_SECONDS}` } as const;
+    obstacles.push({ sentence: "no timeout is set after which a pool preempts", origin, edit });
+  }
+  return obstacles;
+}
 
 /** Each of MRv1's limits is one number, in a key or in an element of the allocation file. */
 function raised({ loaded, refusal }: Predicament, origin: Origin): Lever {
