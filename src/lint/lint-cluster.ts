@@ -39,9 +39,11 @@ export function lintCluster(
     .filter((source) => kindOf(source) === "workload")
     .map((source) => readWorkload(source, loaded, (finding) => findings.push({ ...finding, fatal: false })));
   const isWhole = !loaded.findings.some(isFatal);
+  const { labelling } = loaded.cluster;
+  const knowsNames = isWhole && !(labelling.kind === "mapr" && labelling.file?.emptiedAt);
   for (const source of others.filter((other) => kindOf(other) === "checks")) {
     readChecks(source, loaded.cluster, (finding) => {
-      if (isWhole || finding.rule !== "unknown-name-in-check") findings.push({ ...finding, fatal: false });
+      if (knowsNames || finding.rule !== "unknown-name-in-check") findings.push({ ...finding, fatal: false });
     });
   }
   const jobs = workloads.flatMap((workload) => workload.jobs);
