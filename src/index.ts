@@ -1,5 +1,3 @@
-import { queueShares } from "./analysis/shares.js";
-
 // The API that man/lbs-api.7.md describes.
 
 // Reading

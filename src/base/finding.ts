@@ -62,3 +62,11 @@ export function throwIfFatal(findings: readonly Finding[], sources: ReadonlyMap<
   const fatalFindings = findings.filter(isFatal);
   if (fatalFindings.length > 0) throw new InputError(fatalFindings, sources);
 }
+
+/** Runs a reader of `source`, and stops at its fatal findings. The others are dropped. */
+export function readOrThrow<T>(source: Source, read: (source: Source, report: Report) => T): T {
+  const findings: Finding[] = [];
+  const result = read(source, (finding) => findings.push(finding));
+  throwIfFatal(findings, new Map([[source.file, source]]));
+  return result;
+}

@@ -36,3 +36,17 @@ export function javaFloat(value: number): string {
   const shortest = Number(float.toPrecision(digits));
   return Number.isInteger(shortest) ? shortest.toFixed(1) : String(shortest);
 }
+
+/** `String.hashCode`. */
+export function javaHashCode(text: string): number {
+  let hash = 0;
+  for (let index = 0; index < text.length; index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
+  return hash;
+}
+
+/** The bucket of a hash code in a `HashMap` that has grown to this many entries. It iterates in the buckets' order. */
+export function hashBucket(hashCode: number, entries: number): number {
+  let buckets = 16;
+  while (entries > buckets * 0.75) buckets *= 2;
+  return (hashCode ^ (hashCode >>> 16)) & (buckets - 1);
+}

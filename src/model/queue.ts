@@ -39,10 +39,18 @@ export function allQueues<Rules>(root: Queue<Rules>): Queue<Rules>[] {
   return queues;
 }
 
+export function allLeaves<Rules>(root: Queue<Rules>): Queue<Rules>[] {
+  return allQueues(root).filter(({ isLeaf }) => isLeaf);
+}
+
+export function queuesByPath<Rules>(root: Queue<Rules>): Map<string, Queue<Rules>> {
+  return new Map(allQueues(root).map((queue) => [queue.path, queue]));
+}
+
 /** Why a parent takes no job, with the leaves that would. */
 export function describeParent(parent: Queue<unknown>): string {
-  const leaves = allQueues(parent).flatMap(({ isLeaf, path }) => (isLeaf ? path : []));
-  return `it is a parent queue, so name a leaf below it${leaves.length > 0 ? `, such as ${leaves[0]}` : ""}`;
+  const [leaf] = allLeaves(parent);
+  return `it is a parent queue, so name a leaf below it${leaf ? `, such as ${leaf.path}` : ""}`;
 }
 
 /** Finds a queue by its full path, by its path without `root.`, or by a last name that only one queue has. */
@@ -57,4 +65,10 @@ export function findQueue<Rules>(root: Queue<Rules>, name: string): Queue<Rules>
 export function lineage<Rules>(root: Queue<Rules>, path: string): Queue<Rules>[] {
   const child = root.children.find((queue) => isWithin(path, queue.path));
   return [root, ...(child ? lineage(child, path) : [])];
+}
+
+/** The queue, which may be one made at submission, and then the declared ones above it, up to the root. */
+export function withAncestors(root: Queue, queue: Queue): Queue[] {
+  const above = lineage(root, queue.path).filter(({ path }) => path !== queue.path);
+  return [queue, ...above.reverse()];
 }

@@ -1,5 +1,6 @@
+import { maxOf } from "../base/collections.js";
 import type { Cluster } from "../model/cluster.js";
-import { NO_PARTITION } from "../model/node.js";
+import { NO_PARTITION, nodeCount } from "../model/node.js";
 import type { Refusal } from "../model/refusal.js";
 import { fitsIn } from "../model/resources.js";
 import type { NodeGroup, Stage } from "./state.js";
@@ -17,7 +18,7 @@ export function refuseOversize(cluster: Cluster, groups: readonly NodeGroup[], {
   // Narrowing a resource at a time finds one to blame even when each alone fits somewhere.
   let candidates = groups;
   for (const [index, asked] of size.entries()) {
-    const limit = candidates.reduce((most, group) => Math.max(most, group.total[index]!), 0);
+    const limit = maxOf(candidates, ({ total }) => total[index]!);
     const resource = cluster.resourceNames[index]!;
     if (asked > limit) return { kind: "container-too-large", resource, asked, limit, than: "largest-node" };
     candidates = candidates.filter((group) => asked <= group.total[index]!);
@@ -27,5 +28,5 @@ export function refuseOversize(cluster: Cluster, groups: readonly NodeGroup[], {
 
 export function refuseIfFull(groups: readonly NodeGroup[], { size }: Stage): Refusal | undefined {
   if (groups.some((group) => group.nodes.some((node) => fitsIn(size, node.free)))) return undefined;
-  return { kind: "cluster-full", eligibleNodes: groups.reduce((count, group) => count + group.nodes.length, 0) };
+  return { kind: "cluster-full", eligibleNodes: nodeCount(groups) };
 }

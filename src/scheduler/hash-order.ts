@@ -1,3 +1,4 @@
+import { hashBucket, javaHashCode } from "../base/java.js";
 import type { NodeState } from "./state.js";
 
 // Hadoop keeps nodes in Java hash tables of host and port, and takes the first that will do: as a victim's node, or as
@@ -16,27 +17,17 @@ export class HashOrder {
   }
 
   all(): NodeState[] {
-    const mask = bucketMask(this.nodes.length);
-    return this.nodes.toSorted((a, b) => (this.hashes[a.index]! & mask) - (this.hashes[b.index]! & mask));
+    const buckets = this.hashes.map((hash) => hashBucket(hash, this.nodes.length));
+    return this.nodes.toSorted((a, b) => buckets[a.index]! - buckets[b.index]!);
   }
 
   /** The first in a table that holds only the nodes of these items, of which there is at least one. */
   first<T extends { readonly node: NodeState }>(items: readonly T[]): T {
-    const mask = bucketMask(items.length);
-    const bucketOf = ({ node }: T): number => this.hashes[node.index]! & mask;
+    const bucketOf = ({ node }: T): number => hashBucket(this.hashes[node.index]!, items.length);
     return items.reduce((first, item) => (bucketOf(item) < bucketOf(first) ? item : first));
   }
 }
 
-function bucketMask(entries: number): number {
-  let buckets = 16;
-  while (entries > buckets * 0.75) buckets *= 2;
-  return buckets - 1;
-}
-
 function hashOfNode(host: string): number {
-  let ofHost = 0;
-  for (let index = 0; index < host.length; index++) ofHost = (Math.imul(ofHost, 31) + host.charCodeAt(index)) | 0;
-  const hash = [ofHost, NODE_MANAGER_PORT].reduce((sum, part) => (Math.imul(sum, 493217) + part) | 0, 8501);
-  return hash ^ (hash >>> 16);
+  return [javaHashCode(host), NODE_MANAGER_PORT].reduce((sum, part) => (Math.imul(sum, 493217) + part) | 0, 8501);
 }

@@ -50,6 +50,9 @@ export interface RefreshRefusal {
   readonly needsRestart?: boolean;
 }
 
+/** How often a NodeManager reports to YARN's schedulers. */
+export const HEARTBEAT_MS = 1000;
+
 export interface QueueShare {
   readonly path: string;
   /** The Apache partition, or the queue's MapR label; `""` for none. */

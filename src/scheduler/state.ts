@@ -48,6 +48,7 @@ export interface Job {
 }
 
 export type Locality = "node" | "rack" | "off-rack";
+export const DISTANCES: Readonly<Record<Locality, number>> = { node: 0, rack: 1, "off-rack": 2 };
 
 export interface Stage {
   readonly job: Job;

@@ -1,3 +1,4 @@
+import { append } from "../base/collections.js";
 import { Random } from "../base/random.js";
 import type { LocalitySpec } from "../model/job.js";
 import type { Node } from "../model/node.js";
@@ -94,8 +95,8 @@ export class BlockTasks implements WaitingTasks {
     this.taken[task] = 0;
     this.anywhere.push(task);
     for (const { host, rack } of this.replicas[task]!) {
-      listOf(this.byHost, host).push(task);
-      listOf(this.byRack, rack).push(task);
+      append(this.byHost, host, task);
+      append(this.byRack, rack, task);
     }
   }
 
@@ -114,7 +115,7 @@ export class BlockStorage {
   private readonly rackStart = new Map<string, number>();
 
   constructor(nodes: readonly Node[]) {
-    for (const node of nodes) listOf(this.racks, node.rack).push(node);
+    for (const node of nodes) append(this.racks, node.rack, node);
     this.nodes = [...this.racks.values()].flat();
     this.nodes.forEach(({ rack }, index) => this.rackStart.set(rack, this.rackStart.get(rack) ?? index));
   }
@@ -139,10 +140,4 @@ export class BlockStorage {
     fill(nodes, wanted);
     return [...replicas];
   }
-}
-
-function listOf<T>(lists: Map<string, T[]>, key: string): T[] {
-  const list = lists.get(key) ?? [];
-  lists.set(key, list);
-  return list;
 }

@@ -3,7 +3,7 @@ import { admits } from "../../model/acl.js";
 import type { Subject } from "../../model/check.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
 import { describeRefusal } from "../../model/describe-refusal.js";
-import { allQueues, findQueue, type Queue } from "../../model/queue.js";
+import { allQueues, findQueue, type Queue, withAncestors } from "../../model/queue.js";
 import { isWithin } from "../../model/queue-path.js";
 import { Simulation } from "../../sim/simulation.js";
 import { type ExampleJob, exampleJob } from "./example-job.js";
@@ -78,14 +78,13 @@ function whyAdmitted(cluster: Cluster, queue: Queue, user: string): string[] {
   const { scheduling, aclsEnabled, administrators, engine } = cluster;
   if (scheduling.kind === "fifo") return ["the FIFO Scheduler admits everyone"];
   if (!aclsEnabled.value && scheduling.kind !== "fair") return [`ACLs are off (${describeOrigin(aclsEnabled)})`];
-  const above = allQueues<unknown>(scheduling.root).filter(({ path }) => queue.path.startsWith(`${path}.`));
   const lists =
     engine === "mrv1"
       ? [
           { owner: `the list of ${queue.path}`, acl: queue.submitAcl },
           { owner: "the list of administrators", acl: administrators },
         ]
-      : [queue, ...above.reverse()].flatMap(({ path, submitAcl, adminAcl }) => [
+      : withAncestors(scheduling.root, queue).flatMap(({ path, submitAcl, adminAcl }) => [
           { owner: `the list of ${path}`, acl: submitAcl },
           { owner: `the administrators' list of ${path}`, acl: adminAcl },
         ]);

@@ -3,8 +3,8 @@ import { listSome } from "../../base/text.js";
 import { labelsIn, satisfies } from "../../labels/expression.js";
 import type { Cluster } from "../../model/cluster.js";
 import { formatAmount } from "../../model/describe-refusal.js";
+import { allLeaves, allQueues, findQueue, type Queue } from "../../model/queue.js";
 import { withRoot } from "../../model/queue-path.js";
-import { allQueues, findQueue, type Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { SimJob } from "../../sim/job.js";
 
@@ -20,7 +20,8 @@ export function adviceFor(cluster: Cluster, job: SimJob, refusal: Refusal, hasRi
         ? "mend the labels file, as `lbs lint` says, and refresh the labels"
         : labelAdvice(cluster, job);
     case "container-too-large": {
-      if (refusal.limit === 0) return `ask for a label or partition whose nodes have ${refusal.resource}, or add such a node`;
+      if (refusal.limit === 0)
+        return `ask for a label or partition whose nodes have ${refusal.resource}, or add such a node`;
       const smaller = `ask for ${formatAmount(refusal.resource, refusal.limit)} at most`;
       return refusal.than === "largest-node"
         ? `${smaller}, or add a node with ${formatAmount(refusal.resource, refusal.asked)}`
@@ -44,8 +45,9 @@ export function adviceFor(cluster: Cluster, job: SimJob, refusal: Refusal, hasRi
 /** A queue that the job probably meant. Declaring the misspelt one would be no fix. */
 export function intendedQueue(cluster: Cluster, job: SimJob): string | undefined {
   const asked = job.spec.queue?.replace(/^root\./, "");
-  if (asked === undefined || asked === "default" || findQueue(cluster.scheduling.root, `root.${asked}`)) return undefined;
-  const leaves = allQueues(cluster.scheduling.root).filter(({ isLeaf }) => isLeaf);
+  if (asked === undefined || asked === "default" || findQueue(cluster.scheduling.root, `root.${asked}`))
+    return undefined;
+  const leaves = allLeaves(cluster.scheduling.root);
   const names = new Map(
     leaves.flatMap(({ name, path }) => [name, path.slice("root.".length)].map((key) => [key, path] as const)),
   );

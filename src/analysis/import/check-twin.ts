@@ -7,7 +7,7 @@ import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import { readWorkload } from "../../config/workload/read-workload.js";
 import { admits } from "../../model/acl.js";
 import { groupsOf } from "../../model/cluster.js";
-import { allQueues, findQueue } from "../../model/queue.js";
+import { findQueue, queuesByPath } from "../../model/queue.js";
 import { MEMORY, type Size } from "../../model/resources.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import { Playback } from "../playback.js";
@@ -115,7 +115,7 @@ export function inferGroups(
 ): Map<string, string[]> {
   const inferred = new Map<string, string[]>();
   if (!cluster.aclsEnabled.value) return inferred;
-  const queues = new Map(allQueues<unknown>(cluster.scheduling.root).map((queue) => [queue.path, queue]));
+  const queues = queuesByPath<unknown>(cluster.scheduling.root);
   for (const { user, path: asked } of submissions) {
     const path = queues.has(asked) ? asked : (findQueue<unknown>(cluster.scheduling.root, asked)?.path ?? asked);
     const groups = inferred.get(user) ?? groupsOf(cluster, user);

@@ -1,12 +1,12 @@
 import { sumOf } from "../../base/collections.js";
 import { Source } from "../../base/source.js";
+import { listEntry, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 import { admits } from "../../model/acl.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
 import { isMrv1Scheduling } from "../../model/mrv1.js";
-import { allQueues, lineage, type Queue } from "../../model/queue.js";
+import { allLeaves, lineage, type Queue } from "../../model/queue.js";
 import { MAP_SLOTS, MEMORY } from "../../model/resources.js";
 import { declaredPools } from "../../scheduler/mrv1/fair/pools.js";
-import { listEntry, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 
 export const MOST_SAMPLED_QUEUES = 1000;
 const MOST_TASKS = 100_000;
@@ -19,7 +19,7 @@ const GAP_SECONDS = 5;
 export function sampleWorkload(cluster: Cluster, labels: readonly string[]): Source {
   const { scheduling, nodes } = cluster;
   const root: Queue = scheduling.root;
-  const leaves = allQueues(root).filter(({ isLeaf }) => isLeaf);
+  const leaves = allLeaves(root);
   const pools = scheduling.kind === "mrv1-fair" ? declaredPools(scheduling.allocations) : [];
   const inQueue = (queue: Queue): object => ({
     user: userOf(cluster, lineage(root, queue.path)),

@@ -1,6 +1,6 @@
 import type { FairScheduling } from "../../model/fair.js";
 import { partitionName } from "../../model/node.js";
-import { allQueues, lineage } from "../../model/queue.js";
+import { allLeaves, lineage } from "../../model/queue.js";
 import { leastOfEach, mapsIn, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { Effect, Sketch } from "./change.js";
@@ -100,15 +100,14 @@ function rivalsByPartition(
 function largestContainers({ cluster: { scheduling, resourceNames } }: Side): Map<string, Size> {
   const sized = (limits: [path: string, amounts: Resources][]): Map<string, Size> =>
     new Map(limits.map(([path, amounts]) => [path, toSize(amounts, resourceNames)]));
-  const isLeaf = (queue: { isLeaf: boolean }): boolean => queue.isLeaf;
   switch (scheduling.kind) {
     case "capacity": {
-      const leaves = allQueues(scheduling.root).filter(isLeaf);
+      const leaves = allLeaves(scheduling.root);
       return sized(leaves.map(({ path, rules }) => [path, rules.maximumAllocation.map(({ value }) => value)]));
     }
     case "fair": {
       const { maximum } = scheduling.allocation;
-      const leaves = allQueues(scheduling.root).filter(isLeaf);
+      const leaves = allLeaves(scheduling.root);
       return sized(leaves.map(({ path, rules }) => [path, leastOfEach(maximum, rules.maxContainerAllocation.value)]));
     }
     case "fifo":

@@ -1,4 +1,4 @@
-import { type Finding, InputError, throwIfFatal } from "../../base/finding.js";
+import { InputError, readOrThrow } from "../../base/finding.js";
 import { Source } from "../../base/source.js";
 import { readChecks } from "../../config/checks/read-checks.js";
 import { runChecks, type Workloads } from "../check/run-checks.js";
@@ -21,9 +21,7 @@ export function appraise({ files, checks: { file, text }, workloads }: Appraisal
   try {
     const loaded = loadBundle(files);
     const source = new Source(file, text);
-    const findings: Finding[] = [];
-    const { checks } = readChecks(source, loaded.cluster, (finding) => findings.push(finding));
-    throwIfFatal(findings, new Map());
+    const { checks } = readOrThrow(source, (_, report) => readChecks(source, loaded.cluster, report));
     const { results } = runChecks(loaded, checks, workloads, source);
     return { verdicts: results.map(({ check: { name }, verdict }) => ({ name, verdict })) };
   } catch (error) {

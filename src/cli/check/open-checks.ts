@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Workloads } from "../../analysis/check/run-checks.js";
 import type { Playable } from "../../analysis/check/workload-claims.js";
-import { fatal, type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
+import { fatal, readOrThrow, throwIfFatal, UsageError } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
 import { type CheckFile, CHECKS_FILE, readChecks } from "../../config/checks/read-checks.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
@@ -25,9 +25,7 @@ export function openChecks(io: Io, loaded: LoadedCluster, named: string | undefi
   if (named === undefined && !existsSync(resolve(io.cwd, path)))
     throw new UsageError(`there is no ${path}`, "name a check file, or write one: `man lbs-checks` has the format");
   const source = readSource(io, path);
-  const findings: Finding[] = [];
-  const file = readChecks(source, loaded.cluster, (finding) => findings.push(finding));
-  throwIfFatal(findings, new Map([[path, source]]));
+  const file = readOrThrow(source, (_, report) => readChecks(source, loaded.cluster, report));
   return { ...file, source };
 }
 

@@ -1,6 +1,6 @@
 import { admits } from "../../model/acl.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
-import { lineage, type Queue } from "../../model/queue.js";
+import { type Queue, withAncestors } from "../../model/queue.js";
 import type { SimJob } from "../../sim/job.js";
 
 /** The daemons' own user is always an administrator. No file names it, so these are taken for it. */
@@ -12,8 +12,8 @@ export function isAdministrator(cluster: Cluster, user: string): boolean {
 
 /** Under YARN an ancestor's list also admits; a JobTracker's queues have no ancestors. */
 export function queueAdmits(cluster: Cluster, queue: Queue, list: "submitAcl" | "adminAcl", user: string): boolean {
-  const above = cluster.engine === "yarn" ? lineage<unknown>(cluster.scheduling.root, queue.path) : [];
-  return [queue, ...above].some((each) => admits(each[list].value, user, groupsOf(cluster, user)));
+  const queues = cluster.engine === "yarn" ? withAncestors(cluster.scheduling.root, queue) : [queue];
+  return queues.some((each) => admits(each[list].value, user, groupsOf(cluster, user)));
 }
 
 /** Whether the user may kill, move or reprioritise a live job. */

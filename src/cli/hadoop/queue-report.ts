@@ -1,7 +1,7 @@
 import { formatExpression } from "../../labels/expression.js";
 import type { CapacityQueue } from "../../model/capacity.js";
 import { NO_PARTITION } from "../../model/node.js";
-import { allQueues, type Queue } from "../../model/queue.js";
+import { type Queue, queuesByPath } from "../../model/queue.js";
 import { parentPath } from "../../model/queue-path.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { VirtualCluster } from "../state/virtual-cluster.js";
@@ -23,7 +23,7 @@ export function queueReports({ model, simulation }: VirtualCluster): QueueReport
   const rows = model.engine === "yarn" ? scheduler.shares() : [];
   const inDefault = rows.filter(({ partition }) => labelling.kind !== "partitions" || partition === NO_PARTITION);
   const shares = new Map(inDefault.map((share) => [share.path, share]));
-  const queues = new Map(allQueues<unknown>(scheduling.root).map((queue) => [queue.path, queue]));
+  const queues = queuesByPath<unknown>(scheduling.root);
   for (const path of shares.keys()) {
     const made = queues.has(path) ? undefined : scheduler.locate(path);
     if (made) queues.set(path, made);

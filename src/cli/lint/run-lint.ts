@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
+import { readOrThrow, UsageError } from "../../base/finding.js";
 import type { LintSettings } from "../../lint/settings.js";
 import { hasDirectives } from "../../lint/suppression.js";
 import { caveatsOf } from "../../report/caveats.js";
@@ -65,13 +65,15 @@ function findSettings(io: Io, { path, kind }: Linted): string | undefined {
 async function openSettings(io: Io, file: string): Promise<LintSettings> {
   const { readSettings } = await import("../../lint/settings.js");
   const source = readSource(io, file);
-  const findings: Finding[] = [];
-  const settings = readSettings(source, (finding) => findings.push(finding));
-  throwIfFatal(findings, new Map([[file, source]]));
-  return settings;
+  return readOrThrow(source, readSettings);
 }
 
-async function judge(io: Io, result: Linted, settings: LintSettings | undefined, options: LintOptions): Promise<Judged> {
+async function judge(
+  io: Io,
+  result: Linted,
+  settings: LintSettings | undefined,
+  options: LintOptions,
+): Promise<Judged> {
   const isStrict = options.strict ?? settings?.strict ?? false;
   if (!settings && ![...result.sources.values()].some(hasDirectives)) return { ...result, isStrict };
   const { applySuppressions } = await import("../../lint/apply-suppressions.js");
@@ -82,7 +84,8 @@ async function judge(io: Io, result: Linted, settings: LintSettings | undefined,
     { ...result, isStrict, sources: new Map([...result.sources, [source.file, source]]) },
     {
       mentions,
-      levelOf: ({ rule, span }) => settings.levelOf(rule, relative(home, resolve(io.cwd, span.file)).replaceAll(sep, "/")),
+      levelOf: ({ rule, span }) =>
+        settings.levelOf(rule, relative(home, resolve(io.cwd, span.file)).replaceAll(sep, "/")),
     },
   );
 }

@@ -5,19 +5,19 @@ import { portable, prove, STAND_IN_NODES, withSomeNodes } from "../../analysis/m
 import { MOST_SAMPLED_QUEUES, sampleWorkload } from "../../analysis/migrate/sample-jobs.js";
 import { fitsInFile, writeWorkload } from "../../analysis/migrate/write-workload.js";
 import { isLost } from "../../analysis/plan/compare-jobs.js";
-import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
+import { throwIfFatal, UsageError } from "../../base/finding.js";
 import { defaultSetting, type Setting } from "../../base/setting.js";
 import { formatMemory } from "../../base/units.js";
 import { memoryFiles } from "../../config/files.js";
 import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
-import { readWorkload } from "../../config/workload/read-workload.js";
+import { loadWorkload } from "../../config/workload/load-workload.js";
 import { resolveJob } from "../../config/workload/resolve-job.js";
 import type { Expression } from "../../labels/expression.js";
 import { parseExpression } from "../../labels/parse-expression.js";
 import type { Workload } from "../../model/workload.js";
 import { caveatFields } from "../../report/caveats.js";
-import { type MigrationReport, migrationJson, renderMigration } from "../../report/migration.js";
+import { migrationJson, type MigrationReport, renderMigration } from "../../report/migration.js";
 import { styleFor } from "../../report/style.js";
 import { EXIT, type Io, print, printJson, styleOf } from "../io.js";
 import { openWorkload } from "../open-workload.js";
@@ -97,9 +97,7 @@ function labelOf(text: string, { cluster }: LoadedCluster): Setting<Expression> 
 
 function generatedWorkload(loaded: LoadedCluster, labels: readonly string[]): Workload {
   const source = sampleWorkload(withSomeNodes(loaded).cluster, labels);
-  const findings: Finding[] = [];
-  const { jobs } = readWorkload(source, loaded, (finding) => findings.push(finding));
-  throwIfFatal(findings, new Map([...loaded.sources, [source.file, source]]));
+  const { jobs } = loadWorkload(loaded, source).workload;
   // Their labels come from the command line, and the generated text is in no file.
   const unplaced = jobs.map((job) =>
     job.label?.span?.file === source.file ? { ...job, label: defaultSetting("--keep-label", job.label.value) } : job,

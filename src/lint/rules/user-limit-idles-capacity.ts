@@ -1,5 +1,5 @@
 import { formatMemory, plural } from "../../base/units.js";
-import { allQueues } from "../../model/queue.js";
+import { queuesByPath } from "../../model/queue.js";
 import { FOUR_NODES, twoQueues } from "../capacity-examples.js";
 import { fallbackSpan } from "../queues/problems.js";
 import type { Problem, Rule } from "../rule.js";
@@ -22,7 +22,7 @@ export const userLimitIdlesCapacity: Rule = {
   *check(context) {
     const { scheduling } = context.cluster;
     if (scheduling.kind !== "capacity" || !context.idle) return;
-    const queues = new Map(allQueues(scheduling.root).map((queue) => [queue.path, queue]));
+    const queues = queuesByPath(scheduling.root);
     const milder = new Map<string, Problem & { readonly idleMb: number }>();
     for (const { path, partition, userCeiling, maximum } of context.idle.shares) {
       const { rules, span } = queues.get(path)!;
@@ -36,7 +36,8 @@ export const userLimitIdlesCapacity: Rule = {
       const help = `set ${factor.property} to ${Math.ceil(maximum.memoryMb / userCeiling.memoryMb)}`;
       const idleMb = maximum.memoryMb - userCeiling.memoryMb;
       if (written && !factor.span && idleMb >= userCeiling.memoryMb) yield { span: written, message, help };
-      else if (!milder.has(path)) milder.set(path, { span: factor.span ?? span ?? fallbackSpan(context), message, help, idleMb });
+      else if (!milder.has(path))
+        milder.set(path, { span: factor.span ?? span ?? fallbackSpan(context), message, help, idleMb });
     }
     const [worst, ...others] = [...milder.values()].sort((a, b) => b.idleMb - a.idleMb);
     if (!worst) return;

@@ -4,21 +4,28 @@ import { describeRefusal } from "../../model/describe-refusal.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import type { Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
-import type { Grant, HeartbeatOutcome, QueueShare, RefreshRefusal, Scheduler, SchedulerContext } from "../scheduler.js";
+import {
+  type Grant,
+  HEARTBEAT_MS,
+  type HeartbeatOutcome,
+  type QueueShare,
+  type RefreshRefusal,
+  type Scheduler,
+  type SchedulerContext,
+} from "../scheduler.js";
 import type { Container, Job, NodeState, Stage } from "../state.js";
 import { Admission } from "./admission.js";
 import { Applications } from "./applications.js";
 import { Assigner } from "./assigner.js";
 import { Ledger } from "./ledger.js";
 import type { Parts } from "./parts.js";
-import { HEARTBEAT_MS } from "./patience.js";
 import { Preemptor } from "./preemption/preemptor.js";
 import { QueueTree } from "./queue-tree.js";
 import { refuseRefresh } from "./refresh.js";
 import { Refusals } from "./refusals.js";
 import { restore, save } from "./saved-state.js";
 import { listShares } from "./shares.js";
-import { grant, place, refuseAccess, refuseEntry, priorityIn, refusePriority } from "./submission.js";
+import { grant, place, priorityIn, refuseAccess, refuseEntry, refusePriority } from "./submission.js";
 import { UserLimits } from "./user-limit.js";
 
 /** YARN's Capacity Scheduler, as in Hadoop 3.4. */

@@ -1,11 +1,10 @@
+import { HEARTBEAT_MS } from "../scheduler.js";
 import type { NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { Ask } from "./state.js";
 
 // What an application may do only after it has waited: go far from its data, and reserve more nodes than it needs.
-
-export const HEARTBEAT_MS = 1000;
 const float = Math.fround;
 
 /** Whether a stage with input blocks has passed over enough offers to take a node this far from them. */

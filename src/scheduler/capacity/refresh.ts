@@ -1,6 +1,6 @@
 import { CAPACITY_PREFIX, type CapacityQueue, type CapacityScheduling } from "../../model/capacity.js";
 import { formatAmount } from "../../model/describe-refusal.js";
-import { allQueues } from "../../model/queue.js";
+import { queuesByPath } from "../../model/queue.js";
 import { parentPath } from "../../model/queue-path.js";
 import type { RefreshRefusal } from "../scheduler.js";
 import type { QueueTree } from "./queue-tree.js";
@@ -8,7 +8,7 @@ import type { QueueState } from "./state.js";
 
 /** Why Hadoop would refuse to change from the running queues to `next`, whose files are known to load. */
 export function refuseRefresh(tree: QueueTree, next: CapacityScheduling): RefreshRefusal | undefined {
-  const successors = new Map(allQueues(next.root).map((queue) => [queue.path, queue]));
+  const successors = queuesByPath(next.root);
   for (const state of tree.queues.values()) {
     const { path, rules } = state.queue;
     const successor = successors.get(path);

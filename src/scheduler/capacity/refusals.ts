@@ -2,6 +2,7 @@ import type { Origin } from "../../base/setting.js";
 import { plural, tidyFloat } from "../../base/units.js";
 import { formatCapacity, partitionKey } from "../../model/capacity.js";
 import { formatAmount } from "../../model/describe-refusal.js";
+import { nodeCount } from "../../model/node.js";
 import { isWithin } from "../../model/queue-path.js";
 import type { Overrun, Refusal } from "../../model/refusal.js";
 import type { Resources } from "../../model/resources.js";
@@ -214,7 +215,7 @@ export class Refusals {
     const isSpent = calculator.overrun(root.used, stage.size, lane.partition.total) >= 0;
     if (isSpent && calculator.isNone(root.reserved)) return undefined;
     const groups = context.groups.filter((group) => group.partition === lane.partition.name && stage.job.mayUse(group));
-    const eligibleNodes = groups.reduce((count, { nodes }) => count + nodes.length, 0);
+    const eligibleNodes = nodeCount(groups);
     let reserved = 0;
     let open: NodeState | undefined;
     for (const { nodes } of groups) {

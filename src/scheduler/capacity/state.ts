@@ -3,7 +3,7 @@ import type { Resources } from "../../model/resources.js";
 import type { Job, NodeState, Stage } from "../state.js";
 import type { Calculator } from "./calculator.js";
 import { byNeed, OfferLog } from "./offer-log.js";
-import { OrderedList } from "./ordered-list.js";
+import { SortedList } from "../sorted-list.js";
 import { Waitlist } from "./waitlist.js";
 
 // What the Capacity Scheduler keeps about queues, users and applications.
@@ -31,7 +31,7 @@ export class QueueState {
 
   // The rest is used only in a leaf.
   readonly users = new Map<string, User>();
-  readonly active: OrderedList<App>;
+  readonly active: SortedList<App>;
   /** How often that order has been consulted. */
   orderReads = 0;
   /** Held back by a limit on ApplicationMasters. */
@@ -61,7 +61,7 @@ export class QueueState {
     this.parent = parent;
     this.depth = parent ? parent.depth + 1 : 0;
     this.order = queue.rules.ordering.value === "fair" ? byHoldings : byPriority;
-    this.active = new OrderedList(this.order);
+    this.active = new SortedList(this.order);
     this.reach = calculator.zeros();
     this.lanes = partitions.map((partition) => new Lane(this, partition, calculator));
   }
@@ -96,13 +96,13 @@ export class Lane {
   usage = 0;
   tieRank = 0;
   /** The children that ask for this partition, and those that would borrow it. */
-  readonly asking = new OrderedList<Lane>(byNeed);
-  readonly borrowing = new OrderedList<Lane>(byNeed);
+  readonly asking = new SortedList<Lane>(byNeed);
+  readonly borrowing = new SortedList<Lane>(byNeed);
   readonly offers = new OfferLog();
 
   // The rest is used only in a leaf.
   /** The active applications that ask for this partition. */
-  readonly apps: OrderedList<App>;
+  readonly apps: SortedList<App>;
   readonly mastersUsed: number[];
   /** What the last attempt to activate applications was held to. */
   masterLimit: Resources;
@@ -124,7 +124,7 @@ export class Lane {
     this.userMasterLimit = undefined;
     this.used = calculator.zeros();
     this.reserved = calculator.zeros();
-    this.apps = new OrderedList(owner.order);
+    this.apps = new SortedList(owner.order);
     this.mastersUsed = calculator.zeros();
     this.usedByAskingUsers = calculator.zeros();
     this.userLimits = [

@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import type { Capacity, Portion } from "../../model/capacity.js";
 import { MEMORY, noResources } from "../../model/resources.js";
 import type { Calculator } from "./calculator.js";
@@ -55,7 +56,7 @@ function shareResource(parent: Lane, claims: readonly Claim[], resource: number)
   let left = whole;
   for (const kind of PRECEDENCE) {
     const batch = claims.filter(({ portion }) => portion.kind === kind);
-    const claimed = batch.reduce((sum, { portion }) => sum + portion.amount, 0);
+    const claimed = sumOf(batch, ({ portion }) => portion.amount);
     const available = left;
     // The order of these operations decides how a whole number of megabytes comes out.
     const fraction = (whole / total) * (available / whole);

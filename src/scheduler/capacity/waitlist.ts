@@ -1,4 +1,4 @@
-import { OrderedList } from "./ordered-list.js";
+import { SortedList } from "../sorted-list.js";
 
 /**
  * Items that wait in order, in classes whose members a limit treats alike. Once the first of a class is turned away
@@ -7,13 +7,13 @@ import { OrderedList } from "./ordered-list.js";
 export class Waitlist<T> {
   private readonly compare: (a: T, b: T) => number;
   private readonly classOf: (item: T) => string;
-  private readonly classes = new Map<string, OrderedList<T>>();
-  private readonly heads: OrderedList<T>;
+  private readonly classes = new Map<string, SortedList<T>>();
+  private readonly heads: SortedList<T>;
 
   constructor(compare: (a: T, b: T) => number, classOf: (item: T) => string) {
     this.compare = compare;
     this.classOf = classOf;
-    this.heads = new OrderedList(compare);
+    this.heads = new SortedList(compare);
   }
 
   get isEmpty(): boolean {
@@ -22,7 +22,7 @@ export class Waitlist<T> {
 
   add(item: T): void {
     const key = this.classOf(item);
-    const members = this.classes.get(key) ?? new OrderedList(this.compare);
+    const members = this.classes.get(key) ?? new SortedList(this.compare);
     this.classes.set(key, members);
     const head = members.items[0];
     members.add(item);

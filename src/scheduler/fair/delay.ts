@@ -1,5 +1,5 @@
 import type { FairOptions } from "../../model/fair.js";
-import type { Locality, NodeState, Stage } from "../state.js";
+import { DISTANCES, type NodeState, type Stage } from "../state.js";
 import type { App } from "./app.js";
 
 /** How far from its data a stage will go by now, and how many offers it has seen since that last changed. */
@@ -7,8 +7,6 @@ export interface Delay {
   distance: number;
   offers: number;
 }
-
-const DISTANCES: Readonly<Record<Locality, number>> = { node: 0, rack: 1, "off-rack": 2 };
 
 /** Delay scheduling: a task passes up nodes that are far from its data, until it has been offered enough of them. */
 export class DelayScheduling {

@@ -3,13 +3,20 @@ import type { JobSpec, StageSpec } from "../../model/job.js";
 import type { Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import { addTo } from "../../model/resources.js";
-import type { Grant, HeartbeatOutcome, QueueShare, Scheduler, SchedulerContext } from "../scheduler.js";
+import {
+  type Grant,
+  HEARTBEAT_MS,
+  type HeartbeatOutcome,
+  type QueueShare,
+  type Scheduler,
+  type SchedulerContext,
+} from "../scheduler.js";
 import type { Container, Job, NodeState, Stage } from "../state.js";
 import { App, compareAges } from "./app.js";
 import { Grants } from "./grant.js";
 import { refuseAtMaximum, refuseMaster } from "./limits.js";
 import { moveTarget } from "./moves.js";
-import { HEARTBEAT_MS, Offers } from "./offers.js";
+import { Offers } from "./offers.js";
 import { Placement } from "./placement.js";
 import { Pools } from "./pools.js";
 import { Preemption } from "./preemption.js";

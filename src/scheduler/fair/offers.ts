@@ -1,6 +1,6 @@
 import type { FairOptions } from "../../model/fair.js";
 import { addTo, fitsIn, noResources, type Resources } from "../../model/resources.js";
-import type { HeartbeatOutcome, SchedulerContext } from "../scheduler.js";
+import { HEARTBEAT_MS, type HeartbeatOutcome, type SchedulerContext } from "../scheduler.js";
 import type { NodeState, Stage } from "../state.js";
 import type { App } from "./app.js";
 import { Contenders, type Lane, leadingLane } from "./contenders.js";
@@ -9,8 +9,6 @@ import { overMasterShare, overOwnMaximum, queueAtMaximum, WITHIN_LIMIT } from ".
 import { NodeHolds, type Reservation } from "./node-holds.js";
 import type { Pools } from "./pools.js";
 import type { QueueState } from "./queue-state.js";
-
-export const HEARTBEAT_MS = 1000;
 
 /** What happens at a node's heartbeat: its room goes to those it was freed for, then down the tree of queues. */
 export class Offers {

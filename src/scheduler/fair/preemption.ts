@@ -1,12 +1,12 @@
 import type { FairPreemption } from "../../model/fair.js";
 import { addTo, MEMORY, plus, type Resources } from "../../model/resources.js";
-import type { SchedulerContext } from "../scheduler.js";
+import { HashOrder } from "../hash-order.js";
+import { HEARTBEAT_MS, type SchedulerContext } from "../scheduler.js";
 import type { Container, Job, NodeState } from "../state.js";
 import type { App } from "./app.js";
 import type { NodeHolds } from "./node-holds.js";
-import { HEARTBEAT_MS, type Offers } from "./offers.js";
+import type { Offers } from "./offers.js";
 import type { Pools } from "./pools.js";
-import { HashOrder } from "../hash-order.js";
 import { Rests } from "./rests.js";
 import { lackOf, Starvation } from "./starvation.js";
 import { isMaster, VictimSearch } from "./victims.js";

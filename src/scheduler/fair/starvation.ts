@@ -10,9 +10,9 @@ import {
   VCORES,
   vectorOf,
 } from "../../model/resources.js";
+import { HEARTBEAT_MS } from "../scheduler.js";
 import type { App } from "./app.js";
 import type { Contenders } from "./contenders.js";
-import { HEARTBEAT_MS } from "./offers.js";
 import type { Pool, Pools } from "./pools.js";
 import type { QueueState } from "./queue-state.js";
 

@@ -1,7 +1,7 @@
 import type { TaskType } from "../../model/mrv1.js";
 import type { NodeGroup, Stage } from "../state.js";
 import { fifoOrder, taskTypeOf } from "./jobs.js";
-import { SortedList } from "./sorted-list.js";
+import { SortedList } from "../sorted-list.js";
 import type { JobTracker, Reach } from "./task-scheduler.js";
 
 /** A stage, as a scheduler ranks it. */
@@ -67,9 +67,9 @@ export class Backlog<T extends Candidate> {
     const lane = (candidate.peers ??= this.laneFor(candidate.lane)) as SortedList<T>;
     const head = lane.items[0];
     const changesHead = !head || head === candidate || (isListed && this.compare(candidate, head) < 0);
-    if (head && changesHead) this.lanes.delete(lane);
+    if (head && changesHead) this.lanes.remove(lane);
     if (isListed) lane.add(candidate);
-    else lane.delete(candidate);
+    else lane.remove(candidate);
     if (changesHead && lane.items.length > 0) this.lanes.add(lane);
   }
 

@@ -18,7 +18,7 @@ import type { Container, Job, NodeState, Stage } from "../state.js";
 import { poolNameOf } from "./fair/pools.js";
 import { fifoOrder, taskTypeOf } from "./jobs.js";
 import { Reaches } from "./reach.js";
-import { SortedList } from "./sorted-list.js";
+import { SortedList } from "../sorted-list.js";
 import { refuseSubmission, refuseUnknownQueue } from "./submission.js";
 import type { JobTracker, Reach, SlotShare, TaskScheduler, TaskSchedulerFactory } from "./task-scheduler.js";
 
@@ -138,7 +138,7 @@ export class SimulatedJobTracker implements Scheduler, JobTracker {
 
   /** MRv1 cannot move a job, so one that is removed has ended and holds nothing. */
   remove(job: Job): void {
-    this.inOrder.delete(job);
+    this.inOrder.remove(job);
     this.scheduler.jobRemoved?.(job);
     this.reachByJob.delete(job);
   }

@@ -1,4 +1,5 @@
-import { PRIORITIES, type JobSpec, type StageSpec } from "../../model/job.js";
+import { sumOf } from "../../base/collections.js";
+import { type JobSpec, PRIORITIES, type StageSpec } from "../../model/job.js";
 import type { TaskType } from "../../model/mrv1.js";
 import type { Job } from "../state.js";
 
@@ -16,5 +17,5 @@ export function fifoOrder(a: Job, b: Job): number {
 }
 
 export function taskCount({ stages }: JobSpec): number {
-  return stages.reduce((count, stage) => count + stage.count, 0);
+  return sumOf(stages, ({ count }) => count);
 }

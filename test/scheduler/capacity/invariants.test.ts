@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Random } from "../../../src/base/random.js";
 import { CapacityScheduler } from "../../../src/scheduler/capacity/capacity-scheduler.js";
-import { OrderedList } from "../../../src/scheduler/capacity/ordered-list.js";
+import { SortedList } from "../../../src/scheduler/sorted-list.js";
 import type { Observer } from "../../../src/sim/observer.js";
 import { reasonFor } from "../../../src/sim/reason.js";
 import type { Simulation } from "../../../src/sim/simulation.js";
@@ -84,7 +84,7 @@ test.each(CASES)("seed %i: a new scheduler that takes over carries on exactly", 
 test("an ordered list stays sorted however far its items move", () => {
   const random = new Random(1);
   const compare = (a: { key: number }, b: { key: number }) => a.key - b.key;
-  const list = new OrderedList(compare);
+  const list = new SortedList(compare);
   const items = Array.from({ length: 100 }, () => ({ key: random.next() }));
   for (const item of items) list.add(item);
   for (const item of random.shuffled(items)) {

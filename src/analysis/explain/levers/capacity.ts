@@ -13,8 +13,8 @@ import {
   mayAccess,
   partitionKey,
 } from "../../../model/capacity.js";
+import { allLeaves, allQueues, findQueue, lineage } from "../../../model/queue.js";
 import { withRoot } from "../../../model/queue-path.js";
-import { allQueues, findQueue, lineage } from "../../../model/queue.js";
 import {
   countsAbove,
   fileOf,
@@ -145,7 +145,9 @@ class CapacityLevers {
       case "placement":
         return job.queue === undefined || job.queue === "default"
           ? [this.mapping(job.user)]
-          : refusal.kind === "unknown-queue" ? [this.declaration(job.queue)] : [];
+          : refusal.kind === "unknown-queue"
+            ? [this.declaration(job.queue)]
+            : [];
       default:
         return [];
     }
@@ -263,7 +265,7 @@ class CapacityLevers {
   private mapping(user: string): Lever {
     const key = `${CAPACITY_PREFIX}queue-mappings`;
     const written = this.scheduling.declaredKeys.findLast(({ name }) => name === key)?.value.trim();
-    const leaves = allQueues(this.scheduling.root).filter(({ isLeaf }) => isLeaf);
+    const leaves = allLeaves(this.scheduling.root);
     return leverOf(leaves.slice(0, MOST_QUEUES_TRIED), ({ path }) =>
       this.edit(key, [`u:${user}:${path}`, written].filter(Boolean).join(",")),
     );

@@ -1,6 +1,7 @@
+import { hashBucket, javaHashCode } from "../../../base/java.js";
+import { HEARTBEAT_MS } from "../../scheduler.js";
 import type { Container } from "../../state.js";
 import type { Ledger } from "../ledger.js";
-import { HEARTBEAT_MS } from "../patience.js";
 import type { QueueTree } from "../queue-tree.js";
 import type { Lane, QueueState, Reservation } from "../state.js";
 import type { UserLimits } from "../user-limit.js";
@@ -122,8 +123,7 @@ export class Preemptor {
     const { queues } = this.tree;
     if (this.leaves.queues !== queues.size) {
       const leaves = [...queues.values()].filter(({ queue }) => queue.isLeaf);
-      const buckets = Math.max(16, 2 ** Math.ceil(Math.log2(leaves.length / 0.75)));
-      const placed = leaves.map((leaf) => ({ leaf, bucket: javaHash(leaf.queue.path) & (buckets - 1) }));
+      const placed = leaves.map((leaf) => ({ leaf, bucket: hashBucket(javaHashCode(leaf.queue.path), leaves.length) }));
       this.leaves = {
         queues: queues.size,
         inOrder: placed.sort((a, b) => a.bucket - b.bucket).map(({ leaf }) => leaf),
@@ -137,10 +137,4 @@ export class Preemptor {
 function mayLose({ calculator, scheduling }: QueueTree, { lane, guaranteed }: Claim): boolean {
   if (!lane.owner.queue.isLeaf) return false;
   return scheduling.preemption.intraQueue.enabled.value || !calculator.fits(lane.used, guaranteed);
-}
-
-function javaHash(text: string): number {
-  let hash = 0;
-  for (let index = 0; index < text.length; index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
-  return hash ^ (hash >>> 16);
 }

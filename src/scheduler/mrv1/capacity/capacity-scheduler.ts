@@ -5,7 +5,7 @@ import type { Refusal } from "../../../model/refusal.js";
 import type { Job, NodeState, Stage } from "../../state.js";
 import { candidateFor } from "../backlog.js";
 import { taskTypeOf } from "../jobs.js";
-import { SortedList } from "../sorted-list.js";
+import { SortedList } from "../../sorted-list.js";
 import type { AssignOutcome, JobTracker, SlotShare, TaskScheduler } from "../task-scheduler.js";
 import { JobQueue } from "./job-queue.js";
 import { mayGoOffRack } from "./off-rack.js";
@@ -232,7 +232,7 @@ export class CapacityTaskScheduler implements TaskScheduler {
   private charge(request: QueuedStage, tasks: number): void {
     const { queue, user, type, stage } = request;
     const hungry = this.hungry[type];
-    if (queue.isListed) hungry.delete(queue);
+    if (queue.isListed) hungry.remove(queue);
     queue.used += tasks * request.slotsPerTask;
     user.slots[type] += tasks * request.slotsPerTask;
     queue.backlog.set(request, request.isInitialised && stage.pending > 0);

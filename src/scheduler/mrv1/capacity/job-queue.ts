@@ -5,7 +5,7 @@ import type { Queue } from "../../../model/queue.js";
 import type { Refusal } from "../../../model/refusal.js";
 import type { Job } from "../../state.js";
 import { fifoOrder, taskCount } from "../jobs.js";
-import { SortedList } from "../sorted-list.js";
+import { SortedList } from "../../sorted-list.js";
 
 interface Tally {
   jobs: number;
@@ -68,13 +68,13 @@ export class JobQueue {
 
   remove(job: Job, isInitialised: boolean): void {
     if (isInitialised) this.countInitialised(job, -1);
-    else this.waiting.delete(job);
+    else this.waiting.remove(job);
     this.all.jobs--;
     if (--this.users.get(job.spec.user)!.jobs === 0) this.users.delete(job.spec.user);
   }
 
   initialise(job: Job): void {
-    this.waiting.delete(job);
+    this.waiting.remove(job);
     this.countInitialised(job, 1);
   }
 

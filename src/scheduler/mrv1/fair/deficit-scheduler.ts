@@ -1,3 +1,4 @@
+import { groupBy } from "../../../base/collections.js";
 import { type Mrv1FairScheduling, type PerType, perType, TASK_TYPES, type TaskType } from "../../../model/mrv1.js";
 import type { Refusal } from "../../../model/refusal.js";
 import type { Job, NodeState, Stage } from "../../state.js";
@@ -170,10 +171,7 @@ export class DeficitScheduler implements TaskScheduler {
   private updateAccounts(type: TaskType, debtors: readonly Debtor[]): void {
     const { nowMs, heartbeatMs, totalSlots } = this.jobTracker;
     const active = debtors.filter(({ demand }) => demand > 0);
-    const pools = new Map<string, Debtor[]>();
-    for (const debtor of active) {
-      if (!pools.get(debtor.pool)?.push(debtor)) pools.set(debtor.pool, [debtor]);
-    }
+    const pools = groupBy(active, ({ pool }) => pool);
     for (const [name, members] of pools) this.dividePool(name, type, members);
     const shares = splitSlots(active, totalSlots[type]);
 

@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections.js";
 import { type Allocations, type PerType, perType, type TaskType } from "../../../model/mrv1.js";
 import type { SlotShare } from "../task-scheduler.js";
 import { declaredPools, settingsOfPool } from "./pools.js";
@@ -40,7 +41,7 @@ export function poolShares(
   totalSlots: PerType<number>,
   inUse: ReadonlyMap<string, PerType<PoolUse>>,
 ): SlotShare[] {
-  const pools = [...new Set([...declaredPools(allocations), ...inUse.keys()])].map((name) => {
+  const pools = unique([...declaredPools(allocations), ...inUse.keys()]).map((name) => {
     const settings = settingsOfPool(allocations, name);
     return { name, settings, maximum: perType((type) => Math.min(settings.maximum[type].value, totalSlots[type])) };
   });

@@ -1,5 +1,5 @@
 import type { Mrv1FairScheduling } from "../../../model/mrv1.js";
-import type { Locality } from "../../state.js";
+import { DISTANCES, type Locality } from "../../state.js";
 
 /** Delay scheduling: how long a job has passed up slots that are far from its data. */
 export interface LocalityWait {
@@ -9,8 +9,6 @@ export interface LocalityWait {
   skips: number;
 }
 
-const DISTANCE: Readonly<Record<Locality, number>> = { node: 0, rack: 1, "off-rack": 2 };
-
 /** A job may go as far as its last map did, and a level further for each delay that it has waited out. */
 export function hasWaitedFor(
   locality: Locality,
@@ -18,6 +16,6 @@ export function hasWaitedFor(
   waitedMs: number,
   delayMs: Mrv1FairScheduling["localityDelayMs"],
 ): boolean {
-  if (DISTANCE[locality] <= DISTANCE[from]) return true;
+  if (DISTANCES[locality] <= DISTANCES[from]) return true;
   return waitedMs >= (from === "node" ? delayMs.node : 0) + (locality === "off-rack" ? delayMs.rack : 0);
 }

@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections.js";
 import type { Allocations, Mrv1FairScheduling, PoolSettings } from "../../../model/mrv1.js";
 import type { Job } from "../../state.js";
 
@@ -24,5 +25,5 @@ export function settingsOfPool({ pools, otherPools }: Allocations, name: string)
 
 /** The pools that exist before any job does. */
 export function declaredPools({ pools }: Allocations): string[] {
-  return [...new Set([...pools.keys(), DEFAULT_POOL])];
+  return unique([...pools.keys(), DEFAULT_POOL]);
 }

@@ -2,7 +2,7 @@ import { type Mrv1FairScheduling, type PerType, perType, type TaskType } from ".
 import type { Refusal } from "../../../model/refusal.js";
 import type { Job, NodeState, Stage } from "../../state.js";
 import { candidateFor } from "../backlog.js";
-import { SortedList } from "../sorted-list.js";
+import { SortedList } from "../../sorted-list.js";
 import { Spread } from "../spread.js";
 import type { AssignOutcome, JobTracker, SlotShare, TaskScheduler, WeightAdjuster } from "../task-scheduler.js";
 import { Admission } from "./admission.js";
@@ -222,7 +222,7 @@ export class ShareScheduler implements TaskScheduler {
     pool.backlog.set(member, isListed);
 
     const hungry = this.hungry[type];
-    if (pool.isListed) hungry.delete(pool);
+    if (pool.isListed) hungry.remove(pool);
     pool.rank();
     pool.isListed = !pool.backlog.isEmpty && !pool.isAtMaximum;
     if (pool.isListed) hungry.add(pool);

@@ -2,7 +2,7 @@
 const SHORT = 16;
 
 /** An array that is kept in order as its items change. `compare` must never find two items equal. */
-export class OrderedList<T> {
+export class SortedList<T> {
   readonly items: T[] = [];
   private readonly compare: (a: T, b: T) => number;
 
@@ -12,14 +12,26 @@ export class OrderedList<T> {
 
   add(item: T): void {
     const { items } = this;
-    if (items.length === 0 || this.compare(items[items.length - 1]!, item) < 0) items.push(item);
-    else items.splice(this.placeFor(item), 0, item);
+    if (items.length === 0 || this.compare(items[items.length - 1]!, item) < 0) return void items.push(item);
+    const index = this.placeFor(item);
+    if (items.length - index > SHORT) items.splice(index, 0, item);
+    else {
+      for (let at = items.length; at > index; at--) items[at] = items[at - 1]!;
+      items[index] = item;
+    }
   }
 
+  /** Does nothing if the item is not in the list. */
   remove(item: T): void {
-    const index = this.indexOf(item);
-    if (index === 0) this.items.shift();
-    else this.items.splice(index, 1);
+    const { items } = this;
+    const index = items[0] === item ? 0 : this.indexOf(item);
+    if (index < 0 || items[index] !== item) return;
+    if (index === 0) items.shift();
+    else if (items.length - index > SHORT) items.splice(index, 1);
+    else {
+      for (let at = index + 1; at < items.length; at++) items[at - 1] = items[at]!;
+      items.pop();
+    }
   }
 
   /** Where a member is. Ask before changing what it is ordered by, and call `settle` after. */
