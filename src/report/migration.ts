@@ -103,11 +103,16 @@ function partitionLines(style: Style, { partitions }: Migration): string[] {
     partitionTitle(name),
     name === "" ? "" : exclusive ? "yes" : "no",
     String(nodes.length),
-    listSome(foldHosts(nodes.map(({ host }) => host)), 1),
+    firstOf(foldHosts(nodes.map(({ host }) => host))),
   ]);
   return [
     renderTable(style, ["NAME", "EXCLUSIVE", "NODES", "HOSTS"], rows, ["left", "left", "right"]).replace(/^/gm, "  "),
   ];
+}
+
+/** A count of the other ranges would read as one of nodes. */
+function firstOf([first = "", ...others]: readonly string[]): string {
+  return others.length > 0 ? `${first} and others` : first;
 }
 
 function labelLines({ label, queues, partition, kept, choices, nodesBefore, nodesAfter }: LabelRow): string[] {

@@ -285,6 +285,43 @@ test("a user's limit is told in the resource that dominates it", async () => {
   expect(reason.message).toContain("40 GB against a limit of 40 GB");
 });
 
+describe("preemption under the Capacity Scheduler", () => {
+  const keys = { "root.a.user-limit-factor": 2, "root.a.minimum-user-limit-percent": 25 };
+  const explainLate = async (late: object, ...flags: string[]) => {
+    const jobs = [
+      { name: "hog", queue: "a", containers: { count: 70, memory: "1g", duration: "forever" } },
+      { name: "late", queue: "b", submit: "1m", am: { memory: "1g" }, maps: { count: 10, duration: "1h" }, ...late },
+    ];
+    const files = { ...capacity(keys), "workload.yaml": yamlFile({ jobs }) };
+    return (await workspace({ files }).json("explain", "late", ...flags)).jobs[0].fix;
+  };
+
+  test("is given its time, just after the job arrives", async () => {
+    expect(await explainLate({}, "--until", "62s")).toMatchObject({
+      edits: [{ property: "yarn.resourcemanager.scheduler.monitor.enable" }],
+      effect: expect.stringContaining("to 3m2s"),
+    });
+  });
+
+  test("is offered within a queue that another user fills", async () => {
+    const { verified, edits } = await explainLate({ queue: "a", user: "ann" }, "--until", "5m");
+    expect([verified, edits.at(-1).property]).toEqual([true, expect.stringContaining("intra-queue-preemption")]);
+  });
+
+  test("that frees too little on each node is put down to the setting for it", async () => {
+    expect(await explainLate({ am: { memory: "2g" } })).toMatchObject({
+      verified: false,
+      advice: expect.stringContaining("select_based_on_reserved_containers"),
+    });
+  });
+});
+
+test("a label that the file gives to no declared host is left to lint", async () => {
+  const files = fixtureFiles("labels");
+  files["node.labels"] += "elsewhere rare\n";
+  expect((await probe(files, "--label", "rare")).fix.advice).toContain("no node ends up with it");
+});
+
 test("nothing to explain, and misuse", async () => {
   const { lbs } = workspace({ fixture: "labels" });
   expect(await lbs("explain")).toMatchObject({ code: 0, stdout: expect.stringContaining("No job is held back") });

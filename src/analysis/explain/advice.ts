@@ -7,11 +7,20 @@ import { allLeaves, allQueues, findQueue, type Queue } from "../../model/queue.j
 import { withRoot } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { SimJob } from "../../sim/job.js";
+import type { Circumstances } from "./levers/lever.js";
+
+const SELECT_RESERVED = "yarn.resourcemanager.monitor.capacity.preemption.select_based_on_reserved_containers";
 
 /** What would help a job other than an edit of the scheduler's files. None of it is simulated. */
-export function adviceFor(cluster: Cluster, job: SimJob, refusal: Refusal, hasRivals: boolean): string | undefined {
+export function adviceFor(
+  cluster: Cluster,
+  job: SimJob,
+  refusal: Refusal,
+  circumstances: Circumstances,
+): string | undefined {
   switch (refusal.kind) {
     case "no-nodes":
+      if (cluster.nodes.length === 0) return "declare the nodes in cluster.yaml; lbs-cluster(5) says how";
       return refusal.partition === ""
         ? "declare nodes that have no partition"
         : `put a node in partition ${refusal.partition}`;
@@ -28,7 +37,9 @@ export function adviceFor(cluster: Cluster, job: SimJob, refusal: Refusal, hasRi
         : smaller;
     }
     case "cluster-full":
-      return hasRivals
+      if (cluster.scheduling.kind === "capacity" && circumstances.isStarved && circumstances.displacesSeveral)
+        return `with preemption on, wait for it; but it may never clear a node for a container larger than those that it kills, unless ${SELECT_RESERVED} is true, which is not modelled`;
+      return circumstances.hasRivals || !job.isLive
         ? "add a node that it may use, ask for smaller containers, or wait for other jobs to end"
         : "it has its nodes to itself: add one, or ask for fewer or smaller containers";
     case "unknown-queue":
@@ -76,10 +87,13 @@ function partitionAdvice({ nodes }: Cluster, partition: string): string {
     : `ask for one partition that has nodes: ${listSome(known, 5)}`;
 }
 
-function labelAdvice({ nodes }: Cluster, { label: { expression } }: SimJob): string {
+function labelAdvice({ nodes, labelling }: Cluster, { label: { expression } }: SimJob): string {
   const known = new Set(nodes.flatMap(({ labels }) => labels));
   for (const label of expression ? labelsIn(expression) : []) {
-    const intended = known.has(label) ? undefined : nearest(label, known);
+    if (known.has(label)) continue;
+    if (labelling.kind === "mapr" && labelling.file?.knownLabels.has(label))
+      return `the labels file mentions "${label}", but no node ends up with it: \`lbs lint\` says why`;
+    const intended = nearest(label, known);
     if (intended) return `write "${intended}" for "${label}", which no node has, if that is what was meant`;
   }
   for (const label of expression ? labelsIn(expression) : []) {

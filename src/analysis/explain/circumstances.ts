@@ -51,6 +51,10 @@ export function circumstancesOf(
     partition,
     sharer,
     hasRivals,
+    isBehindOtherUser: containers.some(
+      ({ stage: { job: other } }) => other.queue.path === job.queuePath && other.spec.user !== job.spec.user,
+    ),
+    displacesSeveral: containers.some(({ size }) => stage !== undefined && size[MEMORY]! < stage.size[MEMORY]!),
     occupants: queuesOf(containers),
     isStarved: stage !== undefined && hasRivals && isStarved(engine, shareOf(shares, job, sharer), stage),
     crowdingQueues: isCrowded ? queuesOf(masters) : [],
@@ -66,7 +70,8 @@ function isStarved({ cluster }: Engine, share: QueueShare | undefined, { size }:
   );
   // Memory and any custom resource under YARN, and the kind of slot under MRv1.
   const first = size.findIndex((amount) => amount > 0);
-  const counts = (index: number): boolean => index === first || (index > VCORES && size[index]! > 0 && due![index]! > 0);
+  const counts = (index: number): boolean =>
+    index === first || (index > VCORES && size[index]! > 0 && due![index]! > 0);
   return size.every((_, index) => !counts(index) || used![index]! < due![index]!);
 }
 

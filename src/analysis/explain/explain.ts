@@ -87,6 +87,7 @@ class Explainer {
   /** Placement is traced on an idle cluster, where it has no side effect on the jobs. */
   private readonly idle: Simulation;
   private briefer: Explainer | undefined;
+  private longer: Explainer | undefined;
 
   constructor(situation: Situation) {
     const { simulation } = situation;
@@ -153,7 +154,7 @@ class Explainer {
   private async fixFor(job: SimJob, predicament: Predicament): Promise<Fix> {
     const { cluster } = this.situation.simulation;
     const index = this.indexes.get(job)!;
-    const { loaded, unloaded, baseline, briefer } = this.situation;
+    const { loaded, unloaded, baseline, briefer, longer } = this.situation;
     if (briefer && job.isLive && !isSameLimit(baseline[index]!.refusal, predicament.refusal))
       return (this.briefer ??= new Explainer(briefer())).fixFor(job, predicament);
     const refreshed = unloaded && tryRefresh(unloaded, index, baseline);
@@ -161,10 +162,14 @@ class Explainer {
     const isMisspelt = ["unknown-queue", "placement"].includes(predicament.refusal.kind) && intendedQueue(cluster, job);
     const attempt = isMisspelt ? undefined : await this.finder.find(index, predicament);
     if (attempt) return this.verifiedFix(index, attempt, loaded);
+    if (longer && preemptionObstacles(predicament).length > 0) {
+      const later = await (this.longer ??= new Explainer(longer())).fixFor(job, predicament);
+      if (later.verified) return later;
+    }
     const behind = isMisspelt ? undefined : this.finder.behind;
     const advice = this.finder.isExhausted
       ? "the search for an edit was cut short; name this job to search for it alone"
-      : adviceFor(cluster, job, behind ?? predicament.refusal, !job.isLive || predicament.circumstances.hasRivals);
+      : adviceFor(cluster, job, behind ?? predicament.refusal, predicament.circumstances);
     return { edits: [], verified: false, changes: [], costs: [], next: behind && toReason(behind), advice };
   }
 

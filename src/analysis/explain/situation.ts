@@ -46,6 +46,8 @@ export interface Situation {
   readonly idOf?: (job: SimJob) => string;
   /** The same moment with a shorter trial, for a job whose wait would end by itself within this one. */
   readonly briefer?: () => Situation;
+  /** The same moment with a longer trial, for an edit that takes time to work, as preemption does. */
+  readonly longer?: () => Situation;
   load(changed: Changed): LoadedCluster;
   replay(changes: readonly Changed[]): Promise<Trial[]>;
 }
@@ -61,6 +63,9 @@ export type TrialRunner = (requests: readonly RunRequest[]) => Promise<Trial[]>;
 
 /** How far a live cluster runs on to show what a change does, longest first. */
 const LIVE_TRIALS_MS = [60_000, 30_000, 15_000, 8000, 4000];
+
+/** How far past `untilMs` a workload is played to give preemption its time. */
+const PREEMPTION_TRIAL_MS = 120_000;
 
 export function runTrial(request: RunRequest): Trial {
   try {
@@ -80,10 +85,18 @@ export function workloadSituation(
 ): Situation & { readonly playback: Playback } {
   const playback = new Playback(loaded, request.workload, request).run();
   const { simulation } = playback;
+  const longer = (untilMs: number): Situation => ({
+    ...workloadSituation(loaded, { ...request, untilMs }, run),
+    simulation,
+    method: `from the start to ${formatDuration(untilMs)}`,
+    longer: undefined,
+  });
+  const { untilMs } = request;
   return {
     loaded,
     simulation,
     playback,
+    longer: untilMs === undefined ? undefined : () => longer(untilMs + PREEMPTION_TRIAL_MS),
     baseline: simulation.jobs.map((job) => outcomeOf(simulation, job)),
     neverFinish: new Set(simulation.jobs.filter((job) => neverFinishes(simulation, job, playback.end))),
     method: "from the start",

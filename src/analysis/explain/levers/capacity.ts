@@ -83,11 +83,12 @@ class CapacityLevers {
     if (naturalTermination.value === 0) flip(naturalTermination, 0.2, "preemption takes nothing in each round");
     for (const { path, rules } of circumstances.occupants.flatMap((occupant) => this.queue(occupant) ?? [])) {
       const origin = rules.preemptionDisabled;
-      if (path === queue || !origin.value || !origin.span) continue;
+      if (!circumstances.isStarved || path === queue || !origin.value || !origin.span) continue;
       const edit = this.edit(`${CAPACITY_PREFIX}${path}.disable_preemption`, false, origin);
       obstacles.push({ sentence: `${path} may not be preempted`, origin, edit });
     }
-    if (circumstances.occupants.every((path) => path === queue) && !intraQueue.enabled.value) {
+    const isWithinQueue = !circumstances.isStarved || circumstances.occupants.every((path) => path === queue);
+    if (isWithinQueue && !intraQueue.enabled.value) {
       flip(intraQueue.enabled, true, "preemption within a queue is off");
     }
     return obstacles;

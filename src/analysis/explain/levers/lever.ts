@@ -30,6 +30,10 @@ export interface Circumstances {
   readonly sharer: string | undefined;
   /** Other jobs run on its nodes. */
   readonly hasRivals: boolean;
+  /** Another user's job in its own queue is among them. */
+  readonly isBehindOtherUser: boolean;
+  /** Some of the containers there are smaller than the one that it waits for. */
+  readonly displacesSeveral: boolean;
   /** The paths of the queues that hold containers on its nodes. */
   readonly occupants: readonly string[];
   /** Its queue holds less than it is guaranteed, while other jobs run on its nodes. */

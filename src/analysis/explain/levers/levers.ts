@@ -16,10 +16,11 @@ export function leversFor(predicament: Predicament): Lever[] {
     .filter((lever) => lever.length > 0);
 }
 
-/** What keeps preemption from helping a job that lacks room while its queue is below its guarantee. */
+/** What keeps preemption from helping a job that lacks room while its queue, or its user there, is below a share. */
 export function preemptionObstacles(predicament: Predicament): Obstacle[] {
   const { refusal, circumstances, loaded } = predicament;
-  if (refusal.kind !== "cluster-full" || !circumstances.isStarved) return [];
+  const isOwed = circumstances.isStarved || (circumstances.isBehindOtherUser && loaded.cluster.engine === "yarn");
+  if (refusal.kind !== "cluster-full" || !isOwed) return [];
   return leversOf(loaded.cluster.scheduling).preemptionObstacles(predicament);
 }
 
