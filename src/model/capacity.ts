@@ -7,7 +7,10 @@ import type { Resources } from "./resources.js";
 import type { AllocationLimits } from "./scheduling.js";
 
 export const CAPACITY_PREFIX = "yarn.scheduler.capacity.";
+export const MONITOR_KEY = "yarn.resourcemanager.scheduler.monitor.enable";
 export const PREEMPTION_PREFIX = "yarn.resourcemanager.monitor.capacity.preemption.";
+/** What the keys of flexible queue creation start with, after a queue's path. */
+export const FLEXIBLE_CREATION = "auto-queue-creation-v2";
 export const CAPACITY_FILE = "capacity-scheduler.xml";
 export const ANY_PARTITION = "*";
 

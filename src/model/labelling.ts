@@ -65,3 +65,8 @@ export function describeIgnoredLabel({ owner, label, unknown }: IgnoredLabel): s
   const names = listSome(unknown.map((name) => `"${name}"`));
   return `${subject}, because the labels file never mentions ${names}. Only the ResourceManager's log would say so.${reach}`;
 }
+
+/** A queue's MapR label as text; empty if it has none, or if the cluster has no such labels. */
+export function queueLabelText(labelling: Labelling, queue: QueueLabels | undefined): string {
+  return labelling.kind === "mapr" && queue?.label ? formatExpression(queue.label.value) : "";
+}

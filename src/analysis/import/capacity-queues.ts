@@ -1,12 +1,12 @@
 import { MAX_INT } from "../../base/java.js";
 import { listSome } from "../../base/text.js";
 import { tidyFloat } from "../../base/units.js";
-import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import { CAPACITY_PREFIX, MONITOR_KEY } from "../../model/capacity.js";
 import { isSchedulingKey } from "./allow-list.js";
 import { type LiveQueue, liveQueues, type Settings } from "./evidence.js";
 import { type AddNote, TWIN_FILES } from "./notes.js";
 import type { Amounts, PartitionCapacity } from "./reply-schemas.js";
-import { INTRA_QUEUE_KEY, MONITOR_KEY } from "./site.js";
+import { INTRA_QUEUE_KEY } from "./site.js";
 
 const FILE = TWIN_FILES.capacity;
 const DEFAULT_MAX_APPLICATIONS = 10_000;

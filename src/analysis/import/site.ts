@@ -1,6 +1,6 @@
 import { listSome } from "../../base/text.js";
 import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../../config/yarn/choose-scheduler.js";
-import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import { CAPACITY_PREFIX, MONITOR_KEY } from "../../model/capacity.js";
 import { greatestCommonDivisor } from "./amounts.js";
 import { type Evidence, liveQueues, type Settings } from "./evidence.js";
 import type { TwinInventory } from "./inventory.js";
@@ -10,7 +10,6 @@ const FILE = TWIN_FILES.site;
 const MINIMUM_KEY = "yarn.scheduler.minimum-allocation-mb";
 const INCREMENT_KEY = "yarn.scheduler.increment-allocation-mb";
 const DEFAULT_STEP_MB = 1024;
-export const MONITOR_KEY = "yarn.resourcemanager.scheduler.monitor.enable";
 export const INTRA_QUEUE_KEY = "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled";
 
 /** What runs on the cluster beats what the files say. */

@@ -1,13 +1,11 @@
 import type { Setting } from "../../base/setting.js";
 import { formatDuration } from "../../base/units.js";
-import { PREEMPTION_PREFIX } from "../../model/capacity.js";
+import { MONITOR_KEY, PREEMPTION_PREFIX } from "../../model/capacity.js";
 import type { FairScheduling } from "../../model/fair.js";
 import { allQueues } from "../../model/queue.js";
 import { MEMORY, VCORES } from "../../model/resources.js";
 import type { Keys } from "./draft.js";
 import type { Notes } from "./notes.js";
-
-const MONITOR = "yarn.resourcemanager.scheduler.monitor.enable";
 /** Hadoop's default for `maximum-container-assignments`. */
 const MOST_ASSIGNMENTS = 100;
 
@@ -63,7 +61,7 @@ export function convertPreemption(fair: FairScheduling, notes: Notes): Keys {
   if (sizeBasedWeight.value) {
     notes.add("approximate", sizeBasedWeight, "the fair ordering policy favours large jobs by another formula");
   }
-  if (!preemption.enabled.value) return { [MONITOR]: false };
+  if (!preemption.enabled.value) return { [MONITOR_KEY]: false };
   const rules = [queueDefaults, ...allQueues(fair.root).map((queue) => queue.rules)];
   const timeouts = rules
     .flatMap(({ fairSharePreemptionTimeoutMs: ofShare, minSharePreemptionTimeoutMs: ofMinimum, minResources }) =>
@@ -72,7 +70,7 @@ export function convertPreemption(fair: FairScheduling, notes: Notes): Keys {
     .filter(({ value }) => value < Infinity);
   if (timeouts.length === 0) {
     notes.add("decided", preemption.enabled, "preemption is off, since no queue has a timeout that would start it");
-    return { [MONITOR]: false };
+    return { [MONITOR_KEY]: false };
   }
   for (const { fairSharePreemptionThreshold: threshold, minSharePreemptionTimeoutMs: ofMinimum } of rules) {
     notes.ifWritten("no-equivalent", threshold, "a queue now takes back its whole guarantee");
@@ -99,7 +97,7 @@ export function preemptionKeys(timeouts: readonly Setting<number>[], graceMs: nu
     `after ${formatDuration(waitMs)} (max_wait_before_kill), and jobs of one queue do not preempt each other`;
   for (const timeout of timeouts) notes.add("approximate", timeout, message);
   return {
-    [MONITOR]: true,
+    [MONITOR_KEY]: true,
     [`${PREEMPTION_PREFIX}max_wait_before_kill`]: waitMs,
     // The Fair Scheduler takes all that is owed at once, where these would by default spread it over many rounds.
     [`${PREEMPTION_PREFIX}natural_termination_factor`]: 1,

@@ -1,10 +1,8 @@
-import { CAPACITY_PREFIX } from "../../model/capacity.js";
+import { CAPACITY_PREFIX, FLEXIBLE_CREATION } from "../../model/capacity.js";
 import { NO_PARTITION } from "../../model/node.js";
 import type { Capacities } from "./capacities.js";
 import type { Draft, Keys, QueueDraft } from "./draft.js";
 import type { Partitioning } from "./labels.js";
-
-const CREATION = "auto-queue-creation-v2";
 
 /** The properties of `capacity-scheduler.xml`, each parent before its children. */
 export function capacityKeys(draft: Draft, { partitions, access, homes }: Partitioning, capacities: Capacities): Keys {
@@ -33,10 +31,10 @@ export function capacityKeys(draft: Draft, { partitions, access, homes }: Partit
     if (template) {
       // A leaf below a parent that is itself made at submission gets no share of a named partition, and would hang.
       const isShallow = Boolean(homes.get(template));
-      add(`${path}.${CREATION}.`, { enabled: true, "maximum-queue-depth": isShallow ? 1 : undefined });
-      add(`${path}.${CREATION}.template.`, { ...capacities.keysOf(template), ...labelKeys(template) });
+      add(`${path}.${FLEXIBLE_CREATION}.`, { enabled: true, "maximum-queue-depth": isShallow ? 1 : undefined });
+      add(`${path}.${FLEXIBLE_CREATION}.template.`, { ...capacities.keysOf(template), ...labelKeys(template) });
       for (const owner of isShallow ? [path] : [path, `${path}.*`])
-        add(`${owner}.${CREATION}.leaf-template.`, template.keys);
+        add(`${owner}.${FLEXIBLE_CREATION}.leaf-template.`, template.keys);
     }
     children.forEach(visit);
   };

@@ -3,7 +3,13 @@ import { LIMITS } from "../../base/limits.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
 import { type Acl, parseAcl } from "../../model/acl.js";
-import { type AutoCreation, CAPACITY_PREFIX, type CapacityQueue, type CapacityRules } from "../../model/capacity.js";
+import {
+  type AutoCreation,
+  CAPACITY_PREFIX,
+  type CapacityQueue,
+  type CapacityRules,
+  FLEXIBLE_CREATION,
+} from "../../model/capacity.js";
 import { readQueueLabels } from "../mapr/queue-labels.js";
 import { readPartitions } from "./capacities.js";
 import { checkChildren } from "./check-children.js";
@@ -18,7 +24,6 @@ import {
   readState,
   readUserWeights,
 } from "./queue-settings.js";
-const FLEXIBLE = "auto-queue-creation-v2";
 const MANAGED = "auto-create-child-queue";
 const EVERYONE = parseAcl("*");
 const NOBODY = parseAcl(" ");
@@ -60,7 +65,7 @@ export class QueueReader {
       percent: properties.float(`${CAPACITY_PREFIX}minimum-user-limit-percent`, 100),
       factor: properties.float(`${CAPACITY_PREFIX}user-limit-factor`, 1),
       parallel: properties.int32(`${CAPACITY_PREFIX}max-parallel-apps`, MAX_INT),
-      depth: properties.int32(`${CAPACITY_PREFIX}${FLEXIBLE}.maximum-queue-depth`, 2),
+      depth: properties.int32(`${CAPACITY_PREFIX}${FLEXIBLE_CREATION}.maximum-queue-depth`, 2),
     };
   }
 
@@ -71,10 +76,11 @@ export class QueueReader {
   readCreated(parent: CapacityQueue, name: string, isLeaf: boolean): CapacityQueue {
     const path = `${parent.path}.${name}`;
     const { kind, maxDepth } = parent.rules.autoCreation!;
-    const template = kind === "managed" ? `${parent.path}.leaf-queue-template` : `${parent.path}.${FLEXIBLE}.template`;
+    const template =
+      kind === "managed" ? `${parent.path}.leaf-queue-template` : `${parent.path}.${FLEXIBLE_CREATION}.template`;
     const owners = wildcardPaths(parent.path, maxDepth.value);
     const templates = [isLeaf ? "leaf-template" : "parent-template", "template"].flatMap((word) =>
-      owners.map((owner) => `${owner}.${FLEXIBLE}.${word}`),
+      owners.map((owner) => `${owner}.${FLEXIBLE_CREATION}.${word}`),
     );
     const sources = kind === "managed" ? [template, path, template] : [path, ...templates, template];
     const keys = new QueueKeys(this.file, path, parent.span ?? this.file.start, sources);
@@ -101,7 +107,7 @@ export class QueueReader {
     const span = declaredAt ?? list?.span;
     const keys = new QueueKeys(this.file, path, span ?? this.file.start);
     const managed = keys.boolean(`${MANAGED}.enabled`, false);
-    const flexible = keys.boolean(`${FLEXIBLE}.enabled`, false);
+    const flexible = keys.boolean(`${FLEXIBLE_CREATION}.enabled`, false);
     const enabled = managed.value ? managed : flexible;
     const autoCreation = enabled.value
       ? this.readAutoCreation(keys, managed.value ? "managed" : "flexible", enabled)
@@ -161,8 +167,8 @@ export class QueueReader {
     return {
       kind,
       enabled,
-      maxQueues: keys.integer(`${kind === "managed" ? MANAGED : FLEXIBLE}.max-queues`, 1000),
-      maxDepth: ownOr(keys.integer(`${FLEXIBLE}.maximum-queue-depth`, 2), this.wider.depth),
+      maxQueues: keys.integer(`${kind === "managed" ? MANAGED : FLEXIBLE_CREATION}.max-queues`, 1000),
+      maxDepth: ownOr(keys.integer(`${FLEXIBLE_CREATION}.maximum-queue-depth`, 2), this.wider.depth),
       failsBeyondCapacity: keys.boolean(`${MANAGED}.fail-on-exceeding-parent-capacity`, false),
     };
   }

@@ -1,5 +1,5 @@
-import { formatExpression } from "../../labels/expression.js";
 import { DEFAULT_MASTER } from "../../model/job.js";
+import { queueLabelText } from "../../model/labelling.js";
 import { noResources, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
 import { roundAmount } from "../allocation.js";
 import type { QueueShare } from "../scheduler.js";
@@ -15,10 +15,9 @@ export function listShares(tree: QueueTree, admission: Admission, apps: Iterable
   const rows: QueueShare[] = [];
   const visit = ({ queue, lanes, children }: QueueState): void => {
     for (const lane of lanes.slice(0, tree.realPartitions.length)) {
-      const label = labelling.kind === "mapr" && queue.label ? formatExpression(queue.label.value) : "";
       rows.push({
         path: queue.path,
-        partition: lane.partition.name || label,
+        partition: lane.partition.name || queueLabelText(labelling, queue),
         guaranteed: size(lane.guaranteed),
         maximum: size(lane.maximum),
         used: size(holdings.get(lane) ?? noResources(resourceNames.length)),

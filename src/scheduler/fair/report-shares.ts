@@ -1,7 +1,7 @@
-import { formatExpression } from "../../labels/expression.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { FairScheduling } from "../../model/fair.js";
 import { DEFAULT_MASTER } from "../../model/job.js";
+import { queueLabelText } from "../../model/labelling.js";
 import { addTo, leastOfEach, noResources, type Resources, toResources, toSize } from "../../model/resources.js";
 import { roundAmount } from "../allocation.js";
 import type { QueueShare } from "../scheduler.js";
@@ -20,11 +20,11 @@ export function reportShares(
   );
   const steady = steadyShares(tree.root);
   return tree.all().map((state) => {
-    const { path, label } = state.queue;
+    const { path } = state.queue;
     const instantaneous = overPools(state, (claim) => claim.share);
     return {
       path,
-      partition: label && labelling.kind === "mapr" ? formatExpression(label.value) : "",
+      partition: queueLabelText(labelling, state.queue),
       guaranteed: toSize(
         overPools(state, (claim) => steady.get(claim)!),
         resourceNames,

@@ -1,6 +1,6 @@
-import { formatExpression } from "../../labels/expression.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
+import { queueLabelText } from "../../model/labelling.js";
 import {
   type JobTrackerSettings,
   type PerType,
@@ -14,11 +14,11 @@ import type { Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import { noResources, type Size } from "../../model/resources.js";
 import type { Grant, HeartbeatOutcome, QueueShare, RefreshRefusal, Scheduler, SchedulerContext } from "../scheduler.js";
+import { SortedList } from "../sorted-list.js";
 import type { Container, Job, NodeState, Stage } from "../state.js";
 import { poolNameOf } from "./fair/pools.js";
 import { fifoOrder, taskTypeOf } from "./jobs.js";
 import { Reaches } from "./reach.js";
-import { SortedList } from "../sorted-list.js";
 import { refuseSubmission, refuseUnknownQueue } from "./submission.js";
 import type { JobTracker, Reach, SlotShare, TaskScheduler, TaskSchedulerFactory } from "./task-scheduler.js";
 
@@ -175,10 +175,9 @@ export class SimulatedJobTracker implements Scheduler, JobTracker {
     const root = { name: "", guaranteed: this.totalSlots, maximum: this.totalSlots, used: this.usedSlots };
     return [root, ...(this.scheduler.shares?.() ?? this.openShares())].map((share: SlotShare, index) => {
       const path = index === 0 ? "root" : `root.${share.name}`;
-      const label = this.cluster.labelling.kind === "mapr" ? this.queues.get(path)?.label : undefined;
       return {
         path,
-        partition: label ? formatExpression(label.value) : NO_PARTITION,
+        partition: queueLabelText(this.cluster.labelling, this.queues.get(path)),
         guaranteed: sizeOf(share.guaranteed),
         maximum: sizeOf(share.maximum),
         used: sizeOf(share.used),

@@ -167,7 +167,8 @@ test("delay scheduling puts more maps beside their blocks", () => {
   const localMaps = (threshold: number) => {
     const { simulation } = prepare(
       fairFiles({
-        site: { "locality.threshold.node": threshold, "locality.threshold.rack": threshold },
+        // With one map per heartbeat, a node that holds two of the blocks would leave one until the patience is spent.
+        site: { assignmultiple: true, "locality.threshold.node": threshold, "locality.threshold.rack": threshold },
         nodes: [{ hosts: "n[1-30]", memory: "8g", vcores: 8 }],
         jobs: [{ name: "job", maps: { count: 10, duration: "1m" } }],
       }),
