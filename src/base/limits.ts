@@ -6,6 +6,8 @@ export const LIMITS = {
   queues: 20_000,
   queueDepth: 64,
   xmlDepth: 256,
+  xmlElements: 1_000_000,
+  yamlEntries: 1_000_000,
   parentheses: 256,
   expressionLength: 100_000,
   hostPatternLength: 10_000,

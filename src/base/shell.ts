@@ -1,4 +1,4 @@
-import { printable, TERMINAL_WIDTH } from "./text.js";
+import { printableLine, TERMINAL_WIDTH } from "./text.js";
 
 /** Quotes text, where it needs it, so that a POSIX shell reads it as one word. */
 export function shellWord(text: string): string {
@@ -7,11 +7,16 @@ export function shellWord(text: string): string {
 
 /** A command after its prompt, broken only between the shell's words, so that the lines can be pasted. */
 export function foldCommand(command: string, indent: string): string {
-  const [first, ...words] = printable(command).match(/(?:'[^']*'|\\.|[^\s'\\])+/g) ?? [""];
+  const [first, ...words] = printableLine(command).match(/(?:'[^']*'|\\.|[^\s'\\])+/g) ?? [""];
   const lines = [`${indent}$ ${first}`];
   for (const word of words) {
     if (lines.at(-1)!.length + word.length + " \\".length < TERMINAL_WIDTH) lines.push(`${lines.pop()} ${word}`);
     else lines.push(`${indent}    ${word}`);
   }
   return lines.join(" \\\n");
+}
+
+/** The commands of a script. A line break in quotes is part of a word, and what follows it is no command. */
+export function commandsOf(script: string): string[] {
+  return script.match(/(?:'[^']*'|\\.|[^\n])+/g) ?? [];
 }

@@ -16,13 +16,18 @@ export function printable(text: string): string {
   });
 }
 
+/** Also shows line breaks, so that a name cannot forge a line of the output, such as a command to a CI runner. */
+export function printableLine(text: string): string {
+  return printable(text).replaceAll("\n", "\\u000a");
+}
+
 export const TERMINAL_WIDTH = 80;
 
-/** Makes text `printable`, and breaks it at spaces to fit the terminal. Lines after the first start with `indent`. */
+/** Makes text a `printableLine`, and breaks it at spaces to fit the terminal. Lines after the first start with `indent`. */
 export function wrap(text: string, indent = "  ", width = TERMINAL_WIDTH): string {
   const lines: string[] = [];
   let line: string | undefined;
-  for (const word of printable(text).split(/(?<=\S) (?=\S)/)) {
+  for (const word of printableLine(text).split(/(?<=\S) (?=\S)/)) {
     if (line === undefined) line = word;
     else if (line.length + 1 + word.length <= width) line += ` ${word}`;
     else {

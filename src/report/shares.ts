@@ -1,4 +1,5 @@
 import { unique } from "../base/collections.js";
+import { printable } from "../base/text.js";
 import { formatMemory } from "../base/units.js";
 import type { Cluster } from "../model/cluster.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../model/resources.js";
@@ -42,7 +43,7 @@ export function renderShares(
       alignments,
     );
     if (partitions.length === 1 && partition === "") return table;
-    return `${style.underline(partition === "" ? `No ${options.groupWord}` : `With ${options.groupWord} ${JSON.stringify(partition)}`)}\n${table}`;
+    return `${style.underline(partition === "" ? `No ${options.groupWord}` : `With ${options.groupWord} ${printable(JSON.stringify(partition))}`)}\n${table}`;
   });
   return tables.join("\n\n");
 }

@@ -1,6 +1,6 @@
 import Table from "cli-table3";
 import { maxOf } from "../base/collections.js";
-import { printable } from "../base/text.js";
+import { printableLine } from "../base/text.js";
 import type { Style } from "./style.js";
 
 const BORDERS = ["top", "bottom", "left", "right", "mid"].flatMap((side) => [
@@ -29,7 +29,7 @@ export function renderTable(
     colAligns: [...alignments],
   });
   table.push(head.map((title) => style.bold(title)));
-  for (const row of rows) table.push(row.map(printable));
+  for (const row of rows) table.push(row.map(printableLine));
   return table.toString().replace(/ +$/gm, "");
 }
 
@@ -40,7 +40,7 @@ function padColumns(
   rows: readonly (readonly string[])[],
   alignments: readonly Alignment[],
 ): string {
-  const cells = [head, ...rows.map((row) => row.map(printable))];
+  const cells = [head, ...rows.map((row) => row.map(printableLine))];
   const widths = head.map((_, column) => maxOf(cells, (row) => row[column]?.length ?? 0));
   const pad = (cell: string, column: number): string =>
     alignments[column] === "right" ? cell.padStart(widths[column]!) : cell.padEnd(widths[column] ?? 0);

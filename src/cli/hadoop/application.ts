@@ -1,4 +1,5 @@
 import { parseJavaInteger } from "../../base/java.js";
+import { printableLine } from "../../base/text.js";
 import type { SimJob } from "../../sim/job.js";
 import { applicationId, jobWithId, timestamp } from "../state/job-ids.js";
 import { mayModify } from "./access.js";
@@ -135,7 +136,12 @@ function status(call: Call): number | void {
     "Application Node Label Expression": job.spec.conf["mapreduce.job.node-label-expression"] || "<Not set>",
     "AM container Node Label Expression": job.master?.partition || "<DEFAULT_PARTITION>",
   };
-  say(io, "Application Report : ", ...Object.entries(fields).map(([name, value]) => `\t${name} : ${value}`), "");
+  say(
+    io,
+    "Application Report : ",
+    ...Object.entries(fields).map(([name, value]) => printableLine(`\t${name} : ${value}`)),
+    "",
+  );
 }
 
 /** Fails only when none of the applications exists. */

@@ -1,6 +1,7 @@
 import { basename, join, posix } from "node:path";
 import { maxOf } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
+import { printableLine } from "../../base/text.js";
 import { hint } from "../io.js";
 import { FILE_SYSTEM_BYTES } from "../state/file-system.js";
 import { sizeOf, toBytes } from "../state/format.js";
@@ -164,7 +165,12 @@ function list(call: Call): number {
       const bytes = entry.content ? sizeOf(entry.content) : 0;
       const size = (options.has("h") ? readableSize(bytes) : String(bytes)).padStart(10);
       const time = dateTime(entry.modifiedMs).slice(0, -3);
-      say(io, options.has("C") ? name : `${mode} ${entry.owner.padEnd(ownerWidth)} supergroup ${size} ${time} ${name}`);
+      say(
+        io,
+        printableLine(
+          options.has("C") ? name : `${mode} ${entry.owner.padEnd(ownerWidth)} supergroup ${size} ${time} ${name}`,
+        ),
+      );
     }
   });
 }

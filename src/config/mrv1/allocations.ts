@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
 import { parseJavaDouble } from "../../base/java.js";
+import { LIMITS } from "../../base/limits.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Source } from "../../base/source.js";
@@ -111,6 +112,13 @@ export function readAllocations(source: Source | undefined, report: Report): All
   const minShareTimeoutMs = top.read("defaultMinSharePreemptionTimeout", SECONDS_AS_MS, Infinity);
   const otherUsersMaxJobs = top.read("userMaxJobsDefault", COUNT, Infinity);
 
+  const pools = top.named("pool");
+  if (pools.size > LIMITS.queues) {
+    const { span } = [...pools.values()][LIMITS.queues]![0]!;
+    report(fatal("limit-exceeded", span, `there are more than ${LIMITS.queues} pools`, "declare fewer pools"));
+    pools.clear();
+  }
+
   const readPool = (elements: readonly XmlElement[]): PoolSettings => {
     const fields = new Fields(elements, IN_POOL, report);
     const slots = (bound: "min" | "max", fallback: number): PoolSettings["minimum"] =>
@@ -134,7 +142,7 @@ export function readAllocations(source: Source | undefined, report: Report): All
     new Fields(elements, IN_USER, report).read("maxRunningJobs", COUNT, otherUsersMaxJobs);
 
   return {
-    pools: new Map([...top.named("pool")].map(([name, elements]) => [name, readPool(elements)])),
+    pools: new Map([...pools].map(([name, elements]) => [name, readPool(elements)])),
     otherPools: readPool([]),
     userMaxJobs: new Map([...top.named("user")].map(([name, elements]) => [name, readUser(elements)])),
     otherUsersMaxJobs,

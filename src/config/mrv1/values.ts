@@ -52,7 +52,8 @@ export class Values {
     substitute: number,
   ): Setting<number> {
     if (holds(setting.value) || !setting.span) return setting;
-    const message = `${setting.property} is ${formatFloat(setting.value)}, and must be ${range}`;
+    const written = Number.isNaN(setting.value) ? "not a number" : formatFloat(setting.value);
+    const message = `${setting.property} is ${written}, and must be ${range}`;
     this.report(fatal("invalid-value", setting.span, message, `write a number that is ${range}`));
     return withValue(setting, substitute);
   }

@@ -38,6 +38,7 @@ class Checker {
   private readonly pieces: string[] = [];
   private copiedTo = 0;
   private hasRoot = false;
+  private elements = 0;
   private readonly text: string;
   private readonly note: NoteFault;
   private readonly checksPrefixes: boolean;
@@ -153,6 +154,10 @@ class Checker {
       this.stop(offset + 1, name.length, `<${name}> is a second root element`, "move its content into the first");
     }
     this.hasRoot = true;
+    if (++this.elements > LIMITS.xmlElements) {
+      const message = `there are more than ${LIMITS.xmlElements} elements`;
+      throw new UnreadableXml({ offset, message, help: "check that it is the right file", rule: "limit-exceeded" });
+    }
     const attributes = new Set<string>();
     let end = offset + 1 + name.length;
     for (let match; (match = matchAt(ATTRIBUTE, text, end)); end += match[0].length) {

@@ -1,6 +1,8 @@
-import { isAlias, isMap, isScalar, type ParsedNode, parseDocument, type YAMLError, type YAMLMap } from "yaml";
+import { isAlias, isMap, isScalar, type ParsedNode, type YAMLError, type YAMLMap } from "yaml";
 import { fatal, type Finding, type Report } from "../../base/finding.js";
+import { LIMITS } from "../../base/limits.js";
 import type { Source, Span } from "../../base/source.js";
+import { compose } from "./compose.js";
 
 export type Path = readonly (string | number)[];
 
@@ -37,17 +39,20 @@ export function parseYaml(source: Source, report: Report): YamlTree | undefined 
   }
   // The library does not take a lone carriage return for a line ending.
   const text = source.text.replace(/\r(?!\n)/g, "\n");
-  // Its own check for repeated keys takes quadratic time.
-  const document = parseDocument(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  // What follows a syntax error is mostly its echo.
-  const [error] = document.errors;
+  const surplus = findSurplusEntry(text);
+  if (surplus !== undefined) {
+    const message = `the file has more than ${LIMITS.yamlEntries} lines and commas`;
+    report(fatal("limit-exceeded", source.spanAt(surplus), message, "use ranges of hosts, `repeat`, or a trace"));
+    return undefined;
+  }
+  const { contents, error } = compose(text);
   if (error) {
     const span = source.spanAt(error.pos[0]);
     report(pastingMistake(source, span) ?? fatal("malformed-yaml", span, ...explain(error)));
     return undefined;
   }
   const builder = new TreeBuilder(source, report);
-  const root = builder.build(document.contents, 0);
+  const root = builder.build(contents, 0);
   if (builder.hasFailed) return undefined;
   const find = (path: Path): Item => {
     let item = root;
@@ -79,6 +84,13 @@ function findRunawayNesting(text: string): number | undefined {
     depth = token === "]" || token === "}" ? Math.max(0, depth - 1) : depth + Math.ceil(token.length / 2);
     if (depth > 100 * MAX_DEPTH) return index;
   }
+  return undefined;
+}
+
+/** Memory goes by the entries, of which a line or a comma adds about one, and hardly by the bytes. */
+function findSurplusEntry(text: string): number | undefined {
+  const separator = /[\n,]/g;
+  for (let count = 1; separator.test(text); count++) if (count > LIMITS.yamlEntries) return separator.lastIndex - 1;
   return undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { WorkloadEffect } from "../../analysis/plan/plan.js";
-import { foldCommand } from "../../base/shell.js";
+import { commandsOf, foldCommand } from "../../base/shell.js";
 import type { Source } from "../../base/source.js";
 import { indented, wrap } from "../../base/text.js";
 import { renderFinding } from "../findings.js";
@@ -39,7 +39,7 @@ function listLines(style: Style, { title, isHarmful, items }: outline.ItemList):
     .slice(0, MOST_ITEMS)
     .flatMap(({ subjects, message, example }) => [
       indented(`${subjects}: ${message}`, 2),
-      ...(example?.command.split("\n").map((line) => style.dim(foldCommand(line, "      "))) ?? []),
+      ...commandsOf(example?.command ?? "").map((command) => style.dim(foldCommand(command, "      "))),
       ...(example ? outline.outcomeLines(example).map((line) => indented(line, 6)) : []),
     ]);
   return [(isHarmful ? style.red : style).bold(title), ...lines, ...rest(items.length - MOST_ITEMS)];

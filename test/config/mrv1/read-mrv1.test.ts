@@ -70,6 +70,11 @@ describe("what the JobTracker refuses", () => {
     expect(read({ scheduler: "fair", pools }).verdicts).toEqual([verdict]);
   });
 
+  test("a capacity that is a word", () => {
+    const { findings } = load(mrv1Files({ scheduler: "capacity", capacity: { "queue.default.capacity": "all" } }));
+    expect(findings[0]?.message).toContain("is not a number");
+  });
+
   test("a queue's state in lower case", () => {
     expect(read({ site: { "mapred.queue.default.state": "stopped" } }).verdicts).toEqual(["fatal invalid-value"]);
   });
