@@ -62,7 +62,8 @@ export interface Mrv1FairScheduling extends JobTrackerSettings {
   readonly loadSlack: Setting<number>;
   readonly sizeBasedWeight: boolean;
   readonly newJobBoost: { readonly factor: number; readonly durationMs: number } | undefined;
-  readonly preemptionEnabled: Setting<boolean>;
+  /** Absent when ordering by deficit, which has no preemption. */
+  readonly preemptionEnabled: Setting<boolean> | undefined;
   /** Absent when preemption is off. */
   readonly preemption: { readonly intervalMs: number; readonly onlyLogs: boolean } | undefined;
   readonly localityDelayMs: { readonly node: number; readonly rack: number };

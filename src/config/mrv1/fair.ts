@@ -27,7 +27,7 @@ export function readFair(
   const loadManager = site.text(`${PREFIX}loadmanager`);
   if (loadManager && !loadManager.value.endsWith(".CapBasedLoadManager")) notModelled(loadManager);
 
-  const preemptionEnabled = site.boolean(`${PREFIX}preemption`, false);
+  const preemptionEnabled = byShare ? site.boolean(`${PREFIX}preemption`, false) : undefined;
   const scheduling: Mrv1FairScheduling = {
     kind: "mrv1-fair",
     ...jobTracker,
@@ -42,7 +42,7 @@ export function readFair(
     sizeBasedWeight: site.boolean(`${PREFIX}sizebasedweight`, false).value,
     newJobBoost: readBooster(context, values),
     preemptionEnabled,
-    preemption: byShare ? readPreemption(context, values, preemptionEnabled) : undefined,
+    preemption: preemptionEnabled && readPreemption(context, values, preemptionEnabled),
     localityDelayMs: byShare ? readDelays(values, jobTracker.heartbeatMs) : { node: 0, rack: 0 },
   };
   if (!byShare) {
@@ -90,7 +90,7 @@ function readBooster({ site, notModelled }: SchedulerReadContext, values: Values
 function readPreemption(
   { site, labelling, notModelled }: SchedulerReadContext,
   values: Values,
-  enabled: Mrv1FairScheduling["preemptionEnabled"],
+  enabled: NonNullable<Mrv1FairScheduling["preemptionEnabled"]>,
 ): Mrv1FairScheduling["preemption"] {
   const intervalMs = Math.max(1, values.integer(`${PREFIX}preemption.interval`, 15_000).value);
   const onlyLogs = site.boolean(`${PREFIX}preemption.only.log`, false).value;

@@ -34,7 +34,7 @@ export const mrv1Levers: SchedulerLevers = {
 /** Of MRv1's schedulers only the Fair one preempts. */
 function preemptionObstacles({ loaded, circumstances }: Predicament): Obstacle[] {
   const { scheduling } = loaded.cluster;
-  if (scheduling.kind !== "mrv1-fair" || scheduling.ordering !== "share") return [];
+  if (scheduling.kind !== "mrv1-fair" || !scheduling.preemptionEnabled) return [];
   const { preemptionEnabled, allocations } = scheduling;
   const obstacles: Obstacle[] = [];
   if (!preemptionEnabled.value) {
