@@ -103,6 +103,7 @@ const edits = list(
 );
 const explanation = {
   ...job,
+  id: optional(text),
   pending: count,
   placement: texts,
   label: optional(object({ effective: nullable(text), from: text, ignored: texts })),
@@ -117,6 +118,7 @@ const explanation = {
       effect: optional(text),
       next: optional(reason),
       costs: list(object({ name: text, loss: text })),
+      otherJobs: optional(count),
       advice: optional(text),
     }),
   ),
