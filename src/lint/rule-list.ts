@@ -50,6 +50,7 @@ export { missingQueues } from "./rules/missing-queues.js";
 export { misspeltProperty } from "./rules/misspelt-property.js";
 export { mixedCapacityModes } from "./rules/mixed-capacity-modes.js";
 export { mixedLabelling } from "./rules/mixed-labelling.js";
+export { noBreakSpaceInAcl } from "./rules/no-break-space-in-acl.js";
 export { noDefaultQueue } from "./rules/no-default-queue.js";
 export { oneApplicationQueue } from "./rules/one-application-queue.js";
 export { overriddenLabelsLine } from "./rules/overridden-labels-line.js";

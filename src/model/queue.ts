@@ -3,7 +3,7 @@ import type { Span } from "../base/source.js";
 import type { Expression } from "../labels/expression.js";
 import type { LabelPolicy } from "../labels/policy.js";
 import type { Acl } from "./acl.js";
-import { isWithin } from "./queue-path.js";
+import { parentPath } from "./queue-path.js";
 
 /** A queue's MapR label and policy, with inheritance resolved. */
 export interface QueueLabels {
@@ -63,8 +63,23 @@ export function findQueue<Rules>(root: Queue<Rules>, name: string): Queue<Rules>
 
 /** The declared queues from the root down to a path. */
 export function lineage<Rules>(root: Queue<Rules>, path: string): Queue<Rules>[] {
-  const child = root.children.find((queue) => isWithin(path, queue.path));
-  return [root, ...(child ? lineage(child, path) : [])];
+  const places = placesOf(root.children);
+  for (let above = path; above !== ""; above = parentPath(above)) {
+    const child = root.children[places.get(above) ?? -1];
+    if (child) return [root, ...lineage(child, path)];
+  }
+  return [root];
+}
+
+const PLACES = new WeakMap<object, ReadonlyMap<string, number>>();
+
+/** Kept, since a search of 20,000 siblings for each of them would take minutes. */
+function placesOf(siblings: readonly { readonly path: string }[]): ReadonlyMap<string, number> {
+  let places = PLACES.get(siblings);
+  if (places?.size !== siblings.length) {
+    PLACES.set(siblings, (places = new Map(siblings.map(({ path }, place) => [path, place]))));
+  }
+  return places;
 }
 
 /** The queue, which may be one made at submission, and then the declared ones above it, up to the root. */

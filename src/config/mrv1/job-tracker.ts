@@ -37,7 +37,8 @@ export function readJobTracker(context: SchedulerReadContext): JobTrackerSetting
   );
   return {
     root: readQueues(context),
-    heartbeatMs: Math.max(MIN_HEARTBEAT_MS, Math.round(1000 * seconds)),
+    // Hadoop casts the interval to an int, which makes NaN zero and caps the rest.
+    heartbeatMs: Math.max(MIN_HEARTBEAT_MS, Math.min(Math.round(1000 * seconds) || 0, 2 ** 31 - 1)),
     maxTasksPerJob: withValue(maxTasksPerJob, maxTasksPerJob.value || Infinity),
     maxTaskMemoryMb: perType((type) => (checksMemory ? maxMemory[type] : withValue(maxMemory[type], Infinity))),
   };

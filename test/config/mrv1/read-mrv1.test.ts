@@ -114,3 +114,11 @@ test.each<[string, string, string | boolean, Mrv1Setup?]>([
 ])("under %s, %s is named as not modelled", (scheduler, key, value, more) => {
   expect(read({ scheduler, site: { ...more?.site, [key]: value } }).unmodelled).toEqual([key]);
 });
+
+test.each([
+  ["NaN", 3000],
+  ["1e308", 2 ** 31 - 1],
+])("a heartbeat scaled by %s is still a time", (factor, heartbeatMs) => {
+  const { scheduling } = read({ site: { "mapreduce.jobtracker.heartbeats.scaling.factor": factor } });
+  expect(scheduling).toMatchObject({ heartbeatMs });
+});
