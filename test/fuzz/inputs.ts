@@ -14,7 +14,13 @@ export interface Input {
 const words = (line: string) => line.split(" ");
 const WORKLOAD =
   "jobs: [{ name: a, queue: default, maps: { count: 9, duration: 9s }, reduces: { count: 1, duration: 1s } }]";
-const CHECKS = "checks:\n  - cannotSubmitTo: root\n  - never: stalled\n  - { queue: root, keeps: { memory: 1g } }\n";
+const CHECKS = `workload: workload.yaml
+checks:
+  - cannotSubmitTo: root
+  - { user: ann, canSubmitTo: root }
+  - never: stalled
+  - { startsWithin: 5s, percentile: 50 }
+`;
 
 const QUESTIONS = [
   "lint",
