@@ -12,7 +12,8 @@ const names = new Set<string>();
 /** The expression of each string constant, under `Class.NAME` and under `NAME`. */
 const constants = new Map<string, { owner: string; expression: string }>();
 for (const path of paths) {
-  if (path.endsWith("-default.xml")) for (const [, name] of read(path).matchAll(/<name>\s*(\S+?)\s*</g)) names.add(name!);
+  if (path.endsWith("-default.xml"))
+    for (const [, name] of read(path).matchAll(/<name>\s*(\S+?)\s*</g)) names.add(name!);
   if (!path.endsWith(".java")) continue;
   const [text, owner] = [read(path), basename(path, ".java")];
   for (const [, name] of text.matchAll(/"([\w.-]+)"/g)) names.add(name!);
@@ -38,7 +39,9 @@ for (const name of [...names].filter((each) => KEY.test(each)).sort()) {
   const prefix = parts.slice(0, Math.min(2, parts.length - 1)).join(".");
   groups.set(prefix, [...(groups.get(prefix) ?? []), name.slice(prefix.length + 1)]);
 }
-const lines = [...groups].map(([prefix, ends]) => `${prefix}: ${ends.join(" ")}`.replace(/(.{1,116})(?: |$)/g, "$1\n  "));
+const lines = [...groups].map(([prefix, ends]) =>
+  `${prefix}: ${ends.join(" ")}`.replace(/(.{1,116})(?: |$)/g, "$1\n  "),
+);
 writeFileSync(
   new URL("../src/lint/keys/hadoop-keys.ts", import.meta.url),
   `// Written by .config/hadoop-keys.ts from Hadoop 3.4.2. Each prefix is followed by the ends of its keys.\n` +

@@ -77,7 +77,8 @@ function xmlDirectives(source: Source): Directive[] {
       if (parent?.name === "property") return linesOf(parent);
       const { line, column } = source.spanAt(offset);
       const previous = elements.slice(Math.max(0, next - 4), next).findLast(({ name }) => name === "property");
-      if (source.lineText(line).search(/\S/) >= column - 1) return elements[next] ? linesOf(elements[next]) : [line, line];
+      if (source.lineText(line).search(/\S/) >= column - 1)
+        return elements[next] ? linesOf(elements[next]) : [line, line];
       return previous && linesOf(previous)[1] === line ? linesOf(previous) : [line, line];
     }),
   );

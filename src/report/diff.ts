@@ -28,6 +28,14 @@ export function renderDiff(style: Style, diff: string): string {
     .replace(/\n$/, "")
     .split("\n")
     .map((line) => (line.endsWith("\r") ? `${printable(line.slice(0, -1))}\r` : printable(line)))
-    .map((line) => (/^(---|\+\+\+|@@) /.test(line) ? style.dim(line) : line.startsWith("+") ? style.green(line) : line.startsWith("-") ? style.red(line) : line))
+    .map((line) =>
+      /^(---|\+\+\+|@@) /.test(line)
+        ? style.dim(line)
+        : line.startsWith("+")
+          ? style.green(line)
+          : line.startsWith("-")
+            ? style.red(line)
+            : line,
+    )
     .join("\n");
 }

@@ -90,7 +90,12 @@ function renderFix(style: Style, { verified, changes, effect, next, costs, other
     [changes.length > 0 ? "then" : "fix", [advice]],
     ["verified", [effect]],
     ["next", [next && `${next.message} (${next.kind})`]],
-    ["costs", losses.length > 0 ? losses : [otherJobs === 0 ? "not known, as no other job was simulated" : "no other job is worse off"]],
+    [
+      "costs",
+      losses.length > 0
+        ? losses
+        : [otherJobs === 0 ? "not known, as no other job was simulated" : "no other job is worse off"],
+    ],
   ];
   return [...(changes.length > 0 ? ["", renderDiff(style, unifiedDiff(changes)), ""] : []), ...renderRows(style, rows)];
 }

@@ -98,7 +98,8 @@ test("a workload's container may be too large for its queue's nodes alone", asyn
     "cluster.yaml": "nodes:\n  - { hosts: small, memory: 4g }\n  - { hosts: large, memory: 64g }\n",
     "node.labels": "small edge\nlarge core\n",
     ...fairSite({ "node.labels.file": "/node.labels" }),
-    "w.yaml": "jobs:\n  - { name: a, label: edge, repeat: { count: 3, every: 1s }, maps: { count: 1, memory: 6g, duration: 1s } }\n",
+    "w.yaml":
+      "jobs:\n  - { name: a, label: edge, repeat: { count: 3, every: 1s }, maps: { count: 1, memory: 6g, duration: 1s } }\n",
   };
   expect(await found("container-too-large", files)).toEqual([expect.stringMatching(/"a-1".* has 4 GB/)]);
 });
@@ -107,13 +108,19 @@ test.each([
   ["a timeout without the switch", yarnFairCluster("<fairSharePreemptionTimeout>9</fairSharePreemptionTimeout>"), 1],
   [
     "a minimum share's timeout without a minimum",
-    { ...fairSite({ "yarn.scheduler.fair.preemption": true }), ...allocationFile(queue("a", "<minSharePreemptionTimeout>9</minSharePreemptionTimeout>")) },
+    {
+      ...fairSite({ "yarn.scheduler.fair.preemption": true }),
+      ...allocationFile(queue("a", "<minSharePreemptionTimeout>9</minSharePreemptionTimeout>")),
+    },
     1,
   ],
   ["Capacity's monitor", { ...yarnSite({ "yarn.resourcemanager.scheduler.monitor.enable": true }), ...twoQueues() }, 0],
   [
     "a root that is exempt",
-    { ...yarnSite({ "yarn.resourcemanager.scheduler.monitor.enable": true }), ...twoQueues({ "root.disable_preemption": true }) },
+    {
+      ...yarnSite({ "yarn.resourcemanager.scheduler.monitor.enable": true }),
+      ...twoQueues({ "root.disable_preemption": true }),
+    },
     1,
   ],
   ["MRv1's timeout without the switch", fairCluster("<minSharePreemptionTimeout>9</minSharePreemptionTimeout>"), 1],

@@ -38,7 +38,12 @@ export interface EditedFiles {
   readonly edits: readonly MadeEdit[];
   /** The new bytes of each changed file, in its own encoding. */
   readonly contents: Readonly<Record<string, Uint8Array>>;
-  readonly changes: readonly { readonly name: string; readonly path: string; readonly before: string | undefined; readonly after: string }[];
+  readonly changes: readonly {
+    readonly name: string;
+    readonly path: string;
+    readonly before: string | undefined;
+    readonly after: string;
+  }[];
 }
 
 interface Planned {

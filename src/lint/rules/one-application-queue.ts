@@ -23,7 +23,9 @@ export const oneApplicationQueue: Rule = {
       const message = `${queue.path} runs only one application at a time${whose}: ${why}`;
       // The queue is the one that Hadoop ships, and not the user's own.
       const severity = queue.span || refusal.setting?.span ? undefined : ("note" as const);
-      return [{ queue, span: refusal.setting?.span, severity, message, help: changeOneOf(refusal, "enlarge the queue") }];
+      return [
+        { queue, span: refusal.setting?.span, severity, message, help: changeOneOf(refusal, "enlarge the queue") },
+      ];
     });
     return oncePerLine(context, problems);
   },

@@ -35,7 +35,10 @@ export const voidAcl: Rule = {
       const problems = [...voided(scheduling.root, [])];
       // One open list is one mistake, however many queues it opens.
       const firsts = new Map(problems.toReversed().map(({ help, span }) => [help, span]));
-      yield* oncePerLine(context, problems.map((problem) => ({ ...problem, span: firsts.get(problem.help) })));
+      yield* oncePerLine(
+        context,
+        problems.map((problem) => ({ ...problem, span: firsts.get(problem.help) })),
+      );
     }
   },
 };

@@ -65,7 +65,8 @@ function shareSettings({ cluster }: LintContext): (queue: Queue, partition: stri
   }
   if (scheduling.kind === "fair") {
     const rules = new Map(allQueues(scheduling.root).map((queue) => [queue.path, queue.rules]));
-    return ({ path }) => (rules.get(path)!.minResources.span ? undefined : ifGiven(rules.get(path)!.weight, (weight) => weight > 0));
+    return ({ path }) =>
+      rules.get(path)!.minResources.span ? undefined : ifGiven(rules.get(path)!.weight, (weight) => weight > 0);
   }
   if (scheduling.kind !== "capacity") return () => undefined;
   const rules = new Map(allQueues(scheduling.root).map((queue) => [queue.path, queue.rules]));
