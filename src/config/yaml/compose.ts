@@ -1,5 +1,4 @@
-import { Composer, type CST, isMap, isSeq, Lexer, type ParsedNode, Parser, YAMLParseError } from "yaml";
-import type { YAMLError } from "yaml";
+import { Composer, type CST, isMap, isSeq, Lexer, type ParsedNode, Parser, type YAMLError, YAMLParseError } from "yaml";
 
 // The library's own check for repeated keys takes quadratic time.
 const OPTIONS = { schema: "failsafe", uniqueKeys: false } as const;
