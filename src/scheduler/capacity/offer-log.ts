@@ -26,8 +26,9 @@ export interface Offer extends Standing {
 }
 
 /**
- * A leaf whose applications all wait to be activated cannot take a node, yet each offer updates its reach. Such leaves
- * tend to be first in line, so they sleep outside it, and their parent logs its offers until they wake.
+ * A leaf whose applications all wait to be activated, or are at their users' limit, cannot take a node, yet each offer
+ * updates its reach. Such leaves tend to be first in line, so they sleep outside it, and their parent logs its offers
+ * until they wake.
  */
 export class OfferLog {
   sleepers = 0;

@@ -46,6 +46,8 @@ export class Search {
   private readonly calculator: Calculator;
   private readonly userLimits: UserLimits;
   private readonly total: Resources;
+  /** Of the leaf that was searched last. */
+  private areUsersAtLimit = false;
   private readonly hashOrder: HashOrder;
   private readonly keepsLooking: boolean;
   private readonly levels: Level[] = [];
@@ -152,7 +154,8 @@ export class Search {
       if (calculator.isPositive(total, room)) calculator.sum(kept, kept, room);
     }
     if (offers && verdict !== "found") offers.push(this.offerUpTo(BEHIND_ALL, lane, own));
-    while (offers?.length) lane.offers.add(offers.pop()!);
+    // An offer without room leaves a leaf's reach as the one before it set it.
+    for (let offer; (offer = offers?.pop());) if (calculator.isPositive(total, offer.slack)) lane.offers.add(offer);
     return verdict;
   }
 
@@ -164,9 +167,12 @@ export class Search {
     );
   }
 
-  /** With partitions a leaf stands in several lines, and must see their offers in order. */
+  /**
+   * A leaf that asks for nothing, or whose users are all at their limit, leaves the line until something in it changes.
+   * With partitions a leaf stands in several lines, and must see their offers in order.
+   */
   private putToSleep(lane: Lane): boolean {
-    if (lane.apps.items.length > 0 || this.probe || this.tree.hasPartitions) return false;
+    if ((lane.apps.items.length > 0 && !this.areUsersAtLimit) || this.probe || this.tree.hasPartitions) return false;
     const { calculator, searches } = this;
     const { owner, used } = lane;
     const { asking, offers } = lane.parent!;
@@ -207,6 +213,7 @@ export class Search {
     const asked = this.isBorrowing ? owner.lanes[0]! : lane;
     const hasRoom = this.hasRoom(lane, level);
     const first = owner.active.items[0];
+    this.areUsersAtLimit = false;
     if (!this.probe) owner.orderReads++;
     if (!first || (!hasRoom && !this.wouldHaveRoom(level, lane, first.reserved[0]!))) return "nothing";
     const userLimit = this.probe
@@ -216,13 +223,19 @@ export class Search {
     this.notedReach = true;
     // In a full queue the walk ends at the first application without a reservation, whether or not it asks.
     const apps = hasRoom ? asked.apps.items : owner.active.items;
+    let atLimit = 0;
     for (let index = 0; index < apps.length; index++) {
       const app = apps[index]!;
       if (!hasRoom && !this.wouldHaveRoom(level, lane, app.reserved[0]!)) break;
-      if (!app.job.mayUse(this.node.group) || !this.userMayGrow(app, lane, userLimit)) continue;
+      if (!app.job.mayUse(this.node.group)) continue;
+      if (!this.userMayGrow(app, lane, userLimit)) {
+        atLimit++;
+        continue;
+      }
       const verdict = this.searchApp(app, lane, asked, level.headroom);
       if (verdict !== "nothing") return verdict;
     }
+    this.areUsersAtLimit = hasRoom && atLimit === apps.length && this.calculator.isNone(lane.reserved);
     return "nothing";
   }
 
