@@ -53,25 +53,29 @@ async function checkDependency(name: string, specifier: string) {
   console.log(`as a dependency, from ${name}: the README's example runs, and the API's runs and type-checks`);
 }
 
-async function checkGlobal(tarball: string) {
-  const [prefix, directory] = [join(root, "prefix"), join(root, "global")];
+async function checkGlobal(name: string, specifier: string) {
+  const [prefix, directory] = [join(root, `prefix-${name}`), join(root, `global-${name}`)];
   mkdirSync(directory);
-  run(root, "npm", ...INSTALL, "--global", "--prefix", prefix, tarball);
+  run(root, "npm", ...INSTALL, "--global", "--prefix", prefix, specifier);
   assert.deepEqual(readdirSync(join(prefix, "bin")), ["lbs"]);
   assert.match(run(root, join(prefix, "bin", "lbs"), "--help"), /^Usage: lbs/);
   for (const page of MANUAL_PAGES.map((path) => basename(path, ".md"))) {
     assert.match(readFileSync(join(prefix, "share", "man", `man${page.at(-1)}`, page), "utf8"), /^\.TH /);
   }
   await checkReadme(directory, join(prefix, "lib", "node_modules", "hadoop-lbs"));
-  console.log("globally: lbs is the only command, every man page is in place, and the README's example runs");
+  console.log(
+    `globally, from ${name}: lbs is the only command, the man pages are in place, and the README's example runs`,
+  );
 }
 
 try {
   const packed = run(packageRoot, "npm", "pack", "--silent", "--pack-destination", root).trim().split("\n").at(-1)!;
   await checkDependency("tarball", join(root, packed));
-  await checkGlobal(join(root, packed));
+  await checkGlobal("tarball", join(root, packed));
   const commit = run(packageRoot, "git", "rev-parse", "HEAD").trim();
-  await checkDependency("git", `git+${pathToFileURL(packageRoot)}#${commit}`);
+  const url = `git+${pathToFileURL(packageRoot)}#${commit}`;
+  await checkDependency("git", url);
+  await checkGlobal("git", url);
 } finally {
   rmSync(root, { recursive: true, force: true });
 }
