@@ -39,14 +39,7 @@ const MOST_QUEUES_TRIED = 5;
 /** A queue that is to be given a capacity. One that is yet to be declared has no rules. */
 type Portioned = Pick<CapacityQueue, "path"> & Partial<Pick<CapacityQueue, "rules">>;
 
-export function capacityLevers(scheduling: CapacityScheduling): SchedulerLevers {
-  return {
-    levers: (predicament) => new CapacityLevers(scheduling, predicament).all(),
-    preemptionObstacles: (predicament) => new CapacityLevers(scheduling, predicament).obstacles(),
-  };
-}
-
-class CapacityLevers {
+export class CapacityLevers implements SchedulerLevers {
   private readonly scheduling: CapacityScheduling;
   private readonly predicament: Predicament;
 
@@ -55,7 +48,7 @@ class CapacityLevers {
     this.predicament = predicament;
   }
 
-  all(): Lever[] {
+  levers(): Lever[] {
     const { loaded, circumstances, queue } = this.predicament;
     const crowding = circumstances.crowdingQueues.flatMap((path) => this.queue(path) ?? []);
     const levers = [this.fewerMasters(crowding), ...this.forRefusal()];
@@ -72,7 +65,7 @@ class CapacityLevers {
     );
   }
 
-  obstacles(): Obstacle[] {
+  preemptionObstacles(): Obstacle[] {
     const { loaded, queue, circumstances } = this.predicament;
     const { enabled, observeOnly, intraQueue, naturalTermination } = this.scheduling.preemption;
     const obstacles: Obstacle[] = [];

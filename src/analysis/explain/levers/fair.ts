@@ -23,14 +23,7 @@ import {
   SUGGESTED_TIMEOUT_SECONDS,
 } from "./lever.js";
 
-export function fairLevers(scheduling: FairScheduling): SchedulerLevers {
-  return {
-    levers: (predicament) => new FairLevers(scheduling, predicament).all(),
-    preemptionObstacles: (predicament) => new FairLevers(scheduling, predicament).obstacles(),
-  };
-}
-
-class FairLevers {
+export class FairLevers implements SchedulerLevers {
   private readonly scheduling: FairScheduling;
   private readonly predicament: Predicament;
 
@@ -39,7 +32,7 @@ class FairLevers {
     this.predicament = predicament;
   }
 
-  all(): Lever[] {
+  levers(): Lever[] {
     const { circumstances, queue } = this.predicament;
     const crowding = circumstances.crowdingQueues.flatMap((path) => this.queue(path) ?? []);
     const widest = Math.max(...crowding.map(({ rules }) => (rules.maxAMShare.value < 0 ? 1 : rules.maxAMShare.value)));
@@ -50,7 +43,7 @@ class FairLevers {
     return [fewerMasters, ...this.forRefusal(), shielded];
   }
 
-  obstacles(): Obstacle[] {
+  preemptionObstacles(): Obstacle[] {
     const { loaded, circumstances } = this.predicament;
     const { enabled, utilizationThreshold, thresholdPerLabel } = this.scheduling.preemption;
     const queue = this.queue(this.predicament.queue);

@@ -52,9 +52,10 @@ export interface Obstacle {
   readonly edit: ConfigEdit;
 }
 
+/** What one scheduler's settings offer in one predicament. */
 export interface SchedulerLevers {
-  levers(predicament: Predicament): Lever[];
-  preemptionObstacles(predicament: Predicament): Obstacle[];
+  levers(): Lever[];
+  preemptionObstacles(): Obstacle[];
 }
 
 /** Short enough for preemption to fire within the minute for which a live cluster is tried. */

@@ -1,6 +1,5 @@
-import type { Scheduling } from "../../../model/scheduling.js";
-import { capacityLevers } from "./capacity.js";
-import { fairLevers } from "./fair.js";
+import { CapacityLevers } from "./capacity.js";
+import { FairLevers } from "./fair.js";
 import { type Lever, type Obstacle, type Predicament, type SchedulerLevers, siteEdit } from "./lever.js";
 import { safeMends } from "./mends.js";
 import { mrv1Levers } from "./mrv1.js";
@@ -9,7 +8,7 @@ const NO_LEVERS: SchedulerLevers = { levers: () => [], preemptionObstacles: () =
 
 /** The edits that might free a job, most direct first. They are only candidates: a simulation judges each. */
 export function leversFor(predicament: Predicament): Lever[] {
-  const own = leversOf(predicament.loaded.cluster.scheduling).levers(predicament);
+  const own = leversOf(predicament).levers();
   const preemption = preemptionObstacles(predicament).map(({ edit }) => edit);
   return [...generalLevers(predicament), ...own, [preemption]]
     .map((lever) => lever.filter((edits) => edits.length > 0))
@@ -21,19 +20,20 @@ export function preemptionObstacles(predicament: Predicament): Obstacle[] {
   const { refusal, circumstances, loaded } = predicament;
   const isOwed = circumstances.isStarved || (circumstances.isBehindOtherUser && loaded.cluster.engine === "yarn");
   if (refusal.kind !== "cluster-full" || !isOwed) return [];
-  return leversOf(loaded.cluster.scheduling).preemptionObstacles(predicament);
+  return leversOf(predicament).preemptionObstacles();
 }
 
-function leversOf(scheduling: Scheduling): SchedulerLevers {
+function leversOf(predicament: Predicament): SchedulerLevers {
+  const { scheduling } = predicament.loaded.cluster;
   switch (scheduling.kind) {
     case "capacity":
-      return capacityLevers(scheduling);
+      return new CapacityLevers(scheduling, predicament);
     case "fair":
-      return fairLevers(scheduling);
+      return new FairLevers(scheduling, predicament);
     case "fifo":
       return NO_LEVERS;
     default:
-      return mrv1Levers;
+      return mrv1Levers(predicament);
   }
 }
 

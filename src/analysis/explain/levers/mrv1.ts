@@ -17,19 +17,20 @@ import {
   SUGGESTED_TIMEOUT_SECONDS,
 } from "./lever.js";
 
-export const mrv1Levers: SchedulerLevers = {
-  levers(predicament) {
-    const { loaded, refusal, job } = predicament;
-    const { setting, alsoSetBy = [] } = refusal;
-    if (!setting) return [];
-    if (refusal.kind === "queue-stopped") return [[[siteEdit(loaded, setting, "RUNNING")]]];
-    if (refusal.kind === "container-too-large") return [[[siteEdit(loaded, setting, refusal.asked)]]];
-    if (refusal.kind !== "acl") return [setting, ...alsoSetBy].map((origin) => raised(predicament, origin));
-    const acl = findQueue(loaded.cluster.scheduling.root, refusal.queue)!.submitAcl.value;
-    return [[[siteEdit(loaded, setting, formatAcl({ ...acl, users: [...acl.users, job.user] }))]]];
-  },
-  preemptionObstacles,
-};
+export function mrv1Levers(predicament: Predicament): SchedulerLevers {
+  return { levers: () => levers(predicament), preemptionObstacles: () => preemptionObstacles(predicament) };
+}
+
+function levers(predicament: Predicament): Lever[] {
+  const { loaded, refusal, job } = predicament;
+  const { setting, alsoSetBy = [] } = refusal;
+  if (!setting) return [];
+  if (refusal.kind === "queue-stopped") return [[[siteEdit(loaded, setting, "RUNNING")]]];
+  if (refusal.kind === "container-too-large") return [[[siteEdit(loaded, setting, refusal.asked)]]];
+  if (refusal.kind !== "acl") return [setting, ...alsoSetBy].map((origin) => raised(predicament, origin));
+  const acl = findQueue(loaded.cluster.scheduling.root, refusal.queue)!.submitAcl.value;
+  return [[[siteEdit(loaded, setting, formatAcl({ ...acl, users: [...acl.users, job.user] }))]]];
+}
 
 /** Of MRv1's schedulers only the Fair one preempts. */
 function preemptionObstacles({ loaded, circumstances }: Predicament): Obstacle[] {
