@@ -1,13 +1,17 @@
 // The API that man/lbs-api.7.md describes.
 
+// So that the declarations hold the settings which schedulers add to `Cluster`.
+import "./scheduler/scheduler-list.js";
+
 // Reading
 export { type Finding, InputError, type Severity, UsageError } from "./base/finding.js";
 export type { Setting } from "./base/setting.js";
 export { Source, type Span } from "./base/source.js";
 export { diskFiles } from "./cli/disk.js";
 export { type ConfigFiles, memoryFiles, withFiles } from "./config/files.js";
-export { loadCluster, type LoadedCluster, type LoadOptions } from "./config/load-cluster.js";
+export type { LoadedCluster, LoadOptions } from "./config/load-cluster.js";
 export { type LoadedWorkload, loadWorkload } from "./config/workload/load-workload.js";
+export { loadCluster } from "./load.js";
 export type { Cluster } from "./model/cluster.js";
 export type { JobSpec } from "./model/job.js";
 export type { Node } from "./model/node.js";

@@ -10,11 +10,12 @@ const MAY_IMPORT: Record<string, string[]> = {
   model: ["base", "labels"],
   config: CORE,
   scheduler: CORE,
+  "load.ts": [...CORE, "config", "scheduler"],
   sim: [...CORE, "scheduler"],
-  lint: [...CORE, "config", "scheduler", "sim"],
-  analysis: [...CORE, "config", "scheduler", "sim", "lint"],
-  report: [...CORE, "config", "scheduler", "sim", "lint", "analysis"],
-  cli: [...CORE, "config", "scheduler", "sim", "lint", "analysis", "report"],
+  lint: [...CORE, "config", "scheduler", "load.ts", "sim"],
+  analysis: [...CORE, "config", "scheduler", "load.ts", "sim", "lint"],
+  report: [...CORE, "config", "scheduler", "load.ts", "sim", "lint", "analysis"],
+  cli: [...CORE, "config", "scheduler", "load.ts", "sim", "lint", "analysis", "report"],
 };
 const OUTSIDE_WORLD =
   /from "node:|\b(?:process\.[a-z]|Date\.now|new Date\(\)|Math\.random|performance\.now|fetch\(|console\.|setTimeout\()/;
@@ -27,7 +28,7 @@ const layerOf = (path: string) => path.split("/")[0]!;
 
 function forbiddenImports({ path, text }: { path: string; text: string }) {
   return [...text.matchAll(/(?:from |import\()"(\.[^"]+)"/g)]
-    .map(([, target]) => posix.join(posix.dirname(path), target!))
+    .map(([, target]) => posix.join(posix.dirname(path), target!.replace(/\.js$/, ".ts")))
     .filter((target) => ![layerOf(path), ...(MAY_IMPORT[layerOf(path)] ?? [])].includes(layerOf(target)))
     .map((target) => `${path} imports ${target}`);
 }

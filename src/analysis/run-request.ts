@@ -1,7 +1,8 @@
 import { sumOf } from "../base/collections.js";
 import { throwIfFatal } from "../base/finding.js";
 import { type ConfigFiles, directoryPrefix, memoryFiles } from "../config/files.js";
-import { loadCluster, type LoadedCluster, type LoadOptions } from "../config/load-cluster.js";
+import type { LoadedCluster, LoadOptions } from "../config/load-cluster.js";
+import { loadCluster } from "../load.js";
 import type { Workload } from "../model/workload.js";
 import type { PlayOptions } from "./playback.js";
 

@@ -1,6 +1,7 @@
 import { type Finding, throwIfFatal, UsageError } from "../base/finding.js";
 import type { Source } from "../base/source.js";
-import { loadCluster, type LoadedCluster, type LoadOptions } from "../config/load-cluster.js";
+import type { LoadedCluster, LoadOptions } from "../config/load-cluster.js";
+import { loadCluster } from "../load.js";
 import { caveatsOf } from "../report/caveats.js";
 import { renderFinding } from "../report/findings.js";
 import { configDirectory, directoryFiles } from "./disk.js";

@@ -3,17 +3,19 @@ import { defaultSetting, type Setting, withValue } from "../base/setting.js";
 import { formatSpan, type Source } from "../base/source.js";
 import { parseAcl } from "../model/acl.js";
 import type { Cluster, Unmodelled } from "../model/cluster.js";
+import type { SchedulerReaders } from "../model/scheduler-reader.js";
 import type { ReadContext } from "./context.js";
 import { type ConfigFiles, SourceSet } from "./files.js";
 import { type ClusterFile, type Inventory, readClusterFile, readInventory } from "./inventory/read-inventory.js";
 import { withLabels } from "./mapr/labelling.js";
+import { readMrv1Scheduling } from "./mrv1/read-mrv1.js";
 import { readLabelling } from "./read-labelling.js";
-import { readScheduling } from "./read-scheduling.js";
 import { readSiteFiles } from "./site-files.js";
 import { blameTemplate } from "./templates.js";
 import { type ListedNode, withListedNodes } from "./traces/listed-nodes.js";
 import { nameUnmodelledJobKeys } from "./workload/unmodelled-job-keys.js";
 import { ENVIRONMENT_RULE, type Properties, type Property } from "./xml/properties.js";
+import { readYarnScheduling } from "./yarn/read-yarn.js";
 
 export interface LoadOptions {
   /** Overrides `cluster.yaml` and the site files. */
@@ -41,8 +43,8 @@ export interface LoadedCluster {
   readonly files: ConfigFiles;
 }
 
-/** The one loader: every command sees a configuration directory through it. It reports problems and never throws. */
-export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): LoadedCluster {
+/** `loadCluster`, of `src/load.ts`, before it is given the list of schedulers. */
+export function loadWith(schedulers: SchedulerReaders, files: ConfigFiles, options: LoadOptions): LoadedCluster {
   const findings = new Map<string, Finding>();
   const assumptions = new Set<string>();
   const unmodelled = new Map<string, Unmodelled>();
@@ -70,7 +72,11 @@ export function loadCluster(files: ConfigFiles, options: LoadOptions = {}): Load
   const labelling = readLabelling(context, onFile.partitions, file?.value.labelMatching ?? "last");
   const placed = { ...inventory, nodes: withLabels(inventory.nodes, labelling), labelling };
   const access = readAccess(context);
-  const scheduling = readScheduling({ ...context, ...placed }, schedulerOverride(options, file));
+  const override = schedulerOverride(options, file);
+  const scheduling =
+    engine === "yarn"
+      ? readYarnScheduling({ ...context, ...placed }, schedulers.yarn, override)
+      : readMrv1Scheduling({ ...context, ...placed }, schedulers.mrv1, override);
   nameUnmodelledJobKeys(jobSite, context);
   const cluster: Cluster = {
     engine,

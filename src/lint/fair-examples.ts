@@ -1,4 +1,4 @@
-import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from "../config/yarn/choose-scheduler.js";
+import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from "../model/scheduling.js";
 import { labelledCluster, properties } from "./example-files.js";
 import type { ExampleFiles } from "./rule.js";
 

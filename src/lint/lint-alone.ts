@@ -1,9 +1,10 @@
 import { unique } from "../base/collections.js";
 import type { Source } from "../base/source.js";
 import { type ConfigFiles, memoryFiles } from "../config/files.js";
-import { loadCluster, type LoadedCluster } from "../config/load-cluster.js";
-import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../config/yarn/choose-scheduler.js";
+import type { LoadedCluster } from "../config/load-cluster.js";
+import { loadCluster } from "../load.js";
 import { CAPACITY_FILE } from "../model/capacity.js";
+import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../model/scheduling.js";
 import { RULES } from "./all-rules.js";
 import { properties } from "./example-files.js";
 import type { FileKind } from "./file-kind.js";

@@ -5,6 +5,7 @@ import type { Node, Partition } from "./node.js";
 import type { Scheduling } from "./scheduling.js";
 
 export type EngineKind = "yarn" | "mrv1";
+export const ENGINE_NAMES: Readonly<Record<EngineKind, string>> = { yarn: "YARN", mrv1: "MRv1" };
 
 /** A setting that bears on scheduling, and that our answers do not take into account. */
 export interface Unmodelled extends Origin {

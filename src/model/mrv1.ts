@@ -13,9 +13,6 @@ export function perType<T>(make: (type: TaskType) => T): PerType<T> {
 
 export const SLOT_RESOURCE: Readonly<PerType<string>> = { map: MAP_SLOTS, reduce: REDUCE_SLOTS };
 
-export const MRV1_SCHEDULERS = ["fifo", "fair", "capacity", "learning", "adaptive"] as const;
-export type Mrv1SchedulerName = (typeof MRV1_SCHEDULERS)[number];
-
 /** What the JobTracker decides itself, whichever scheduler it runs. A limit that is not set is `Infinity`. */
 export interface JobTrackerSettings {
   /** The queues of `mapred.queue.names`, side by side under a `root` that MRv1 itself does not have. */
@@ -91,23 +88,14 @@ export interface Mrv1CapacityScheduling extends JobTrackerSettings {
   readonly slotMemoryMb: PerType<Setting<number>>;
 }
 
-export interface Mrv1LearningScheduling extends JobTrackerSettings {
-  readonly kind: "mrv1-learning";
-  readonly processesPerCpu: Setting<number>;
-  readonly overloadThreshold: Setting<number>;
-  readonly minExpectedUtility: Setting<number>;
-  readonly successBoost: number;
-  readonly multipleResources: boolean;
+/** The settings that the readers or the analyses know. Any other scheduler adds its own, in its `definition.ts`. */
+export interface Mrv1Schedulings {
+  fifo: Mrv1FifoScheduling;
+  fair: Mrv1FairScheduling;
+  capacity: Mrv1CapacityScheduling;
 }
 
-export interface Mrv1AdaptiveScheduling extends JobTrackerSettings {
-  readonly kind: "mrv1-adaptive";
-  /** Whether a job gets the fewest slots that meet its deadline, or all that are spare as well. */
-  readonly allocation: Setting<"minimum" | "maximum">;
-}
-
-export type Mrv1Scheduling =
-  Mrv1FifoScheduling | Mrv1FairScheduling | Mrv1CapacityScheduling | Mrv1LearningScheduling | Mrv1AdaptiveScheduling;
+export type Mrv1Scheduling = Mrv1Schedulings[keyof Mrv1Schedulings];
 
 export function isMrv1Scheduling(scheduling: { readonly kind: string }): scheduling is Mrv1Scheduling {
   return scheduling.kind.startsWith("mrv1-");

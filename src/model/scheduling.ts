@@ -5,6 +5,17 @@ import type { Mrv1Scheduling } from "./mrv1.js";
 import type { Queue } from "./queue.js";
 import type { Resources } from "./resources.js";
 
+export const SCHEDULER_CLASS_KEY = "yarn.resourcemanager.scheduler.class";
+const PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager.scheduler";
+/** The three that come with YARN, and so the ones that can be imported from a real cluster. */
+export const SCHEDULER_CLASSES = {
+  fifo: `${PACKAGE}.fifo.FifoScheduler`,
+  capacity: `${PACKAGE}.capacity.CapacityScheduler`,
+  fair: `${PACKAGE}.fair.FairScheduler`,
+} as const;
+
+export type YarnScheduler = keyof typeof SCHEDULER_CLASSES;
+
 /** The smallest and the largest container that YARN grants. */
 export interface AllocationLimits {
   readonly minimum: Resources;
@@ -13,11 +24,24 @@ export interface AllocationLimits {
   readonly maximumSettings: readonly Setting<number>[];
 }
 
-export interface FifoScheduling {
-  readonly kind: "fifo";
+/** What every YARN scheduler has. */
+export interface YarnSettings {
   readonly root: Queue;
   readonly allocation: AllocationLimits;
 }
 
+export interface FifoScheduling extends YarnSettings {
+  readonly kind: "fifo";
+}
+
+/** The settings that the readers or the analyses know. Any other scheduler adds its own, in its `definition.ts`. */
+export interface YarnSchedulings {
+  fifo: FifoScheduling;
+  fair: FairScheduling;
+  capacity: CapacityScheduling;
+}
+
+export type YarnScheduling = YarnSchedulings[keyof YarnSchedulings];
+
 /** A scheduler's queue tree and settings. */
-export type Scheduling = Mrv1Scheduling | FifoScheduling | CapacityScheduling | FairScheduling;
+export type Scheduling = Mrv1Scheduling | YarnScheduling;

@@ -7,6 +7,7 @@ import { append } from "../base/collections.js";
 import { foldHosts } from "../base/fold-hosts.js";
 import { listSome, wrap } from "../base/text.js";
 import { formatDuration, plural } from "../base/units.js";
+import { schedulerName } from "../model/scheduler-reader.js";
 import type { Scheduling } from "../model/scheduling.js";
 import type { Style } from "./style.js";
 import { renderTable } from "./table.js";
@@ -24,17 +25,19 @@ export interface MigrationReport {
   readonly caveats: readonly string[];
 }
 
-const SOURCES: Readonly<Record<Scheduling["kind"], string>> = {
+const SOURCES: Partial<Record<Scheduling["kind"], string>> = {
   fair: "the Fair Scheduler",
   fifo: "the FIFO Scheduler",
   capacity: "MapR's Capacity Scheduler",
   "mrv1-fifo": "MRv1's FIFO scheduler",
   "mrv1-fair": "MRv1's pools",
   "mrv1-capacity": "MRv1's Capacity Scheduler",
-  "mrv1-learning": "MRv1's learning scheduler",
-  "mrv1-adaptive": "MRv1's adaptive scheduler",
 };
 const MOST_JOBS_SHOWN = 20;
+
+function sourceName(kind: Scheduling["kind"]): string {
+  return SOURCES[kind] ?? `MRv1's ${schedulerName({ kind })} scheduler`;
+}
 
 export function migrationJson({
   from,
@@ -76,7 +79,7 @@ export function renderMigration(style: Style, report: MigrationReport, fullRepor
   const files = (title: string, names: readonly string[]): string[] =>
     names.length > 0 ? [line(`  ${title.padEnd(12)} ${names.join(", ")}`, 15)] : [];
   return [
-    titled(`Converted ${plural(migration.queues, "queue")} from ${SOURCES[report.from]} into ${report.directory}`, [
+    titled(`Converted ${plural(migration.queues, "queue")} from ${sourceName(report.from)} into ${report.directory}`, [
       ...files("written", report.written),
       ...files("copied", report.copied),
       ...files("left behind", report.leftBehind),

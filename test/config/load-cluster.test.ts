@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from "../../src/config/yarn/choose-scheduler.js";
+import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from "../../src/model/scheduling.js";
 import { type Files, load, places } from "../support/load.js";
 import { siteXml } from "../support/xml.js";
 

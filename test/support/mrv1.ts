@@ -1,6 +1,10 @@
+import { schedulerName } from "../../src/model/scheduler-reader.js";
+import { SCHEDULERS } from "../../src/scheduler/scheduler-list.js";
 import { placementChecker } from "./invariants.js";
 import { type Files, play, yamlFile } from "./play.js";
 import { prefixed, siteXml, type Values } from "./xml.js";
+
+export const MRV1_SCHEDULERS = SCHEDULERS.mrv1.map(schedulerName);
 
 export interface Mrv1Setup {
   scheduler?: string;

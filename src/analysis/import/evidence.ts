@@ -1,4 +1,4 @@
-import type { YarnScheduler } from "../../config/yarn/choose-scheduler.js";
+import type { YarnScheduler } from "../../model/scheduling.js";
 import type { Amounts, Application, QueueFields } from "./reply-schemas.js";
 
 export interface SeenNode {

@@ -1,13 +1,13 @@
 import { listSome } from "../../base/text.js";
 import { plural } from "../../base/units.js";
 import { memoryFiles } from "../../config/files.js";
-import { loadCluster } from "../../config/load-cluster.js";
 import { writeProperties } from "../../config/xml/write-properties.js";
-import type { YarnScheduler } from "../../config/yarn/choose-scheduler.js";
+import { loadCluster } from "../../load.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
 import { isMrv1Scheduling } from "../../model/mrv1.js";
 import { allQueues } from "../../model/queue.js";
 import { MEMORY } from "../../model/resources.js";
+import type { YarnScheduler } from "../../model/scheduling.js";
 import { TWIN_MARK } from "./allow-list.js";
 import { rebuildCapacity } from "./capacity-queues.js";
 import { checkTwin, inferGroups, type TwinCheck } from "./check-twin.js";

@@ -3,7 +3,7 @@ import { UsageError } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Source } from "../../base/source.js";
 import { compareText, lastWord } from "../../base/text.js";
-import type { YarnScheduler } from "../../config/yarn/choose-scheduler.js";
+import type { YarnScheduler } from "../../model/scheduling.js";
 import { isSchedulingKey } from "./allow-list.js";
 import { type Evidence, LIVE_STATES, type LiveQueue, type SeenNode, type Settings } from "./evidence.js";
 import { readPasted } from "./read-pasted.js";

@@ -1,6 +1,6 @@
 import { listSome } from "../../base/text.js";
-import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../../config/yarn/choose-scheduler.js";
 import { CAPACITY_PREFIX, MONITOR_KEY } from "../../model/capacity.js";
+import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../../model/scheduling.js";
 import { greatestCommonDivisor } from "./amounts.js";
 import { type Evidence, liveQueues, type Settings } from "./evidence.js";
 import type { TwinInventory } from "./inventory.js";

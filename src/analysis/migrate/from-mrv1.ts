@@ -13,6 +13,7 @@ import type {
 } from "../../model/mrv1.js";
 import type { Queue } from "../../model/queue.js";
 import { MAP_SLOTS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
+import { schedulerName } from "../../model/scheduler-reader.js";
 import { declaredPools, poolNameOf, settingsOfPool } from "../../scheduler/mrv1/fair/pools.js";
 import {
   DOMINANT_CALCULATOR,
@@ -147,7 +148,7 @@ function fromOneLine({ root, kind }: Mrv1Scheduling, notes: Notes): Queues {
   if (root.children.length > 1)
     notes.add("approximate", origin, "jobs of all queues stood in one line; the queues now have equal weights");
   if (kind !== "mrv1-fifo") {
-    const message = `YARN has no ${kind.replace("mrv1-", "")} scheduler: jobs run by priority, then in order of submission`;
+    const message = `YARN has no ${schedulerName({ kind })} scheduler: jobs run by priority, then in order of submission`;
     notes.add("no-equivalent", { property: "mapred.jobtracker.taskScheduler" }, message);
   }
   for (const queue of root.children) noteAdministrators(queue, notes);

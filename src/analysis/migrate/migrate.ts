@@ -3,6 +3,7 @@ import { defaultSetting, type Setting } from "../../base/setting.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { Expression } from "../../labels/expression.js";
 import type { JobSpec } from "../../model/job.js";
+import { isMrv1Scheduling } from "../../model/mrv1.js";
 import { findQueue } from "../../model/queue.js";
 import { isRefusal } from "../../scheduler/scheduler.js";
 import { Simulation } from "../../sim/simulation.js";
@@ -94,9 +95,11 @@ function draftOf(old: LoadedCluster, slotMb: number | undefined, notes: Notes): 
   const { scheduling } = cluster;
   if (slotMb !== undefined && cluster.engine !== "mrv1")
     throw new UsageError("--slot-memory is for MRv1, and this cluster runs YARN", "leave it out");
+  const { kind } = scheduling;
+  if (isMrv1Scheduling(scheduling)) return fromMrv1(cluster, scheduling, slotMb, notes);
   if (scheduling.kind === "fair") return fromFair(cluster, scheduling, notes);
   if (scheduling.kind === "fifo") return fromFifo(cluster, scheduling);
-  if (scheduling.kind !== "capacity") return fromMrv1(cluster, scheduling, slotMb, notes);
+  if (scheduling.kind !== "capacity") throw new UsageError(`there is no conversion from the ${kind} scheduler`);
   if (cluster.labelling.kind === "mapr") return fromCapacity(cluster, scheduling, queueShares(old), notes);
   throw new UsageError(
     "this cluster already has the Capacity Scheduler, and no MapR labels",

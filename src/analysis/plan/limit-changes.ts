@@ -1,4 +1,5 @@
 import type { FairScheduling } from "../../model/fair.js";
+import { isMrv1Scheduling } from "../../model/mrv1.js";
 import { partitionName } from "../../model/node.js";
 import { allLeaves, lineage } from "../../model/queue.js";
 import { leastOfEach, mapsIn, type Resources, type Size, toResources, toSize } from "../../model/resources.js";
@@ -110,9 +111,8 @@ function largestContainers({ cluster: { scheduling, resourceNames } }: Side): Ma
       const leaves = allLeaves(scheduling.root);
       return sized(leaves.map(({ path, rules }) => [path, leastOfEach(maximum, rules.maxContainerAllocation.value)]));
     }
-    case "fifo":
-      return sized(scheduling.root.children.map(({ path }) => [path, scheduling.allocation.maximum]));
     default:
-      return new Map();
+      if (isMrv1Scheduling(scheduling)) return new Map();
+      return sized(allLeaves(scheduling.root).map(({ path }) => [path, scheduling.allocation.maximum]));
   }
 }

@@ -1,7 +1,8 @@
 import { type Finding, isFatal } from "../../base/finding.js";
 import type { ConfigFiles } from "../../config/files.js";
-import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
 import { changedSiteKeys, refreshedSite } from "../../config/refreshed-keys.js";
+import { loadCluster } from "../../load.js";
 import type { RefreshRefusal } from "../../scheduler/scheduler.js";
 import { Simulation } from "../../sim/simulation.js";
 

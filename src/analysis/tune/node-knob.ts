@@ -7,7 +7,8 @@ import { isUnknown, nodesNamed, nodesWithLabel } from "../../config/checks/named
 import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
 import { nameInDirectory, withFiles } from "../../config/files.js";
 import { parseHostRange } from "../../config/inventory/host-range.js";
-import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import { loadCluster } from "../../load.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { Node } from "../../model/node.js";
 import type { Knob } from "./knob.js";

@@ -10,11 +10,7 @@ export const compare: CommandDefinition = (program, io, exit) => {
     .command("compare")
     .description("play one workload under several schedulers")
     .argument("<workload>", "a workload file or a trace")
-    .option(
-      "--scheduler <names>",
-      "which ones, with commas between: fifo, fair, capacity, and under MRv1 learning, adaptive (default: all)",
-      nameList,
-    )
+    .option("--scheduler <names>", "which ones, as in fifo,fair (default: all)", nameList)
     .addOption(configOption())
     .addOption(untilOption())
     .addOption(formatOption())

@@ -6,13 +6,16 @@ import { unique } from "../../base/collections.js";
 import { isFatal, UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatSpan } from "../../base/source.js";
-import { loadCluster, type LoadedCluster } from "../../config/load-cluster.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { queueAsNamed } from "../../config/workload/resolve-job.js";
-import { MRV1_SCHEDULERS } from "../../model/mrv1.js";
+import { loadCluster } from "../../load.js";
+import { ENGINE_NAMES } from "../../model/cluster.js";
+import { schedulerName } from "../../model/scheduler-reader.js";
 import type { Workload } from "../../model/workload.js";
 import { caveatFields, caveatsOf, ignoredLabelWarnings } from "../../report/caveats.js";
 import { renderComparison } from "../../report/comparison.js";
+import { SCHEDULERS } from "../../scheduler/scheduler-list.js";
 import type { SchedulerFactory } from "../../scheduler/scheduler.js";
 import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
 import { loadSchedulerModule, loadWeightAdjuster } from "../load-plug-ins.js";
@@ -35,8 +38,6 @@ interface Contender {
   readonly loaded: LoadedCluster;
   readonly plugIn?: SchedulerFactory;
 }
-
-const SCHEDULERS = { mrv1: MRV1_SCHEDULERS, yarn: ["fifo", "fair", "capacity"] } as const;
 
 export async function runCompare(io: Io, path: string, options: CompareOptions): Promise<number> {
   // FIFO has no file of its own to be at fault. What each contender assumes is told below.
@@ -98,10 +99,10 @@ function contender({ files }: LoadedCluster, builtIn: string): Contender {
 /** A scheduler that was not asked for by name is left out if it would not start. */
 function builtIns(io: Io, base: LoadedCluster, asked: readonly string[] | undefined): Contender[] {
   const { engine } = base.cluster;
-  const known: readonly string[] = SCHEDULERS[engine];
+  const known = SCHEDULERS[engine].map(schedulerName);
   const unknown = asked?.find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    const message = `${engine === "yarn" ? "YARN" : "MRv1"} has no scheduler "${unknown}"`;
+    const message = `${ENGINE_NAMES[engine]} has no scheduler "${unknown}"`;
     throw new UsageError(message, didYouMean(unknown, known, `choose among ${known.join(", ")}`));
   }
   return (asked ?? known)

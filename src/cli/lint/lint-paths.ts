@@ -64,7 +64,7 @@ async function lintDirectory(io: Io, path: string): Promise<Linted[]> {
 }
 
 async function lintClusterDirectory(io: Io, path: string, candidates: readonly string[]): Promise<Linted> {
-  const { loadCluster } = await import("../../config/load-cluster.js");
+  const { loadCluster } = await import("../../load.js");
   const { lint } = await import("../../lint/lint-cluster.js");
   const loaded = loadCluster(directoryFiles(io, path));
   const read = new Set([...loaded.sources.keys()].map((file) => resolve(io.cwd, file)));

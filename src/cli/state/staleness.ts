@@ -2,8 +2,8 @@ import { shellWord } from "../../base/shell.js";
 import { listSome } from "../../base/text.js";
 import { formatDuration } from "../../base/units.js";
 import { baseName } from "../../config/files.js";
-import { loadCluster } from "../../config/load-cluster.js";
 import { adminCommand, changedSiteKeys, hasOwnCommand, OWN_COMMANDS } from "../../config/refreshed-keys.js";
+import { loadCluster } from "../../load.js";
 import { changedFiles, isSame, type Part } from "./setup.js";
 import { ALLOCATIONS_POLL_MS, type VirtualCluster } from "./virtual-cluster.js";
 

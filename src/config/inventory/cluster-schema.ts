@@ -44,7 +44,7 @@ export const nodeGroupSchema = fields({
 export const clusterSchema = fields({
   version,
   engine: optional(oneOf(["yarn", "mrv1"]), "Overrides the engine that the site files imply."),
-  scheduler: optional(name, "Overrides the scheduler of the site files: fifo, capacity, fair, or a class name."),
+  scheduler: optional(name, "Overrides the scheduler of the site files: a name such as fair, or a class name."),
   labelMatching: optional(oneOf(["last", "union"]), "Which labels a host gets when several lines match it."),
   nodes: optional(v.array(nodeGroupSchema), "Groups of like nodes."),
   partitions: optional(

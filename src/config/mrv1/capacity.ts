@@ -17,6 +17,7 @@ import { readProperties } from "../xml/read-properties.js";
 import { slotMemoryKey } from "./job-tracker.js";
 import { reportUnlistedQueues } from "./queues.js";
 import { formatFloat, Values } from "./values.js";
+
 const PREFIX = "mapred.capacity-scheduler.";
 const QUEUE_KEY = /^mapred\.capacity-scheduler\.queue\.(.+)\.[^.]+$/;
 const QUEUE_SUFFIXES = [
@@ -71,17 +72,16 @@ export function readCapacity(
 }
 
 function queueReader(values: Values): (name: string) => CapacityQueueSettings {
-  const { properties } = values;
   const userLimitPercent = values.integer(`${PREFIX}default-minimum-user-limit-percent`, 100);
   const userLimitFactor = values.float(`${PREFIX}default-user-limit-factor`, 1);
-  const supportsPriority = properties.boolean(`${PREFIX}default-supports-priority`, false).value;
+  const supportsPriority = values.boolean(`${PREFIX}default-supports-priority`, false).value;
   const maxTasks = values.integer(`${PREFIX}default-maximum-active-tasks-per-queue`, 200_000);
   const maxTasksPerUser = values.integer(`${PREFIX}default-maximum-active-tasks-per-user`, 100_000);
   const acceptFactor = values.integer(`${PREFIX}default-init-accept-jobs-factor`, 10);
 
   return (name) => {
     const key = (suffix: string): string => `${PREFIX}queue.${name}.${suffix}`;
-    const text = properties.text(key("capacity")) ?? properties.text(key("guaranteed-capacity"));
+    const text = values.text(key("capacity")) ?? values.text(key("guaranteed-capacity"));
     const percent = text
       ? values.require(
           withValue(text, Math.fround(parseJavaDouble(text.value) ?? NaN)),
@@ -107,7 +107,7 @@ function queueReader(values: Values): (name: string) => CapacityQueueSettings {
         100,
       ),
       userLimitFactor: values.float(key("user-limit-factor"), userLimitFactor),
-      supportsPriority: properties.boolean(key("supports-priority"), supportsPriority).value,
+      supportsPriority: values.boolean(key("supports-priority"), supportsPriority).value,
       maxTasks: values.integer(key("maximum-initialized-active-tasks"), maxTasks),
       maxTasksPerUser: values.integer(key("maximum-initialized-active-tasks-per-user"), maxTasksPerUser),
       acceptFactor: values.positive(key("init-accept-jobs-factor"), acceptFactor),

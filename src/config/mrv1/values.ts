@@ -7,12 +7,20 @@ import type { Properties } from "../xml/properties.js";
 
 /** Reads values as Hadoop 1 does: unlike later releases, it takes the default for a number that it cannot parse. */
 export class Values {
-  readonly properties: Properties;
+  private readonly properties: Properties;
   private readonly report: Report;
 
   constructor(properties: Properties, report: Report) {
     this.properties = properties;
     this.report = report;
+  }
+
+  text(key: string): Setting<string> | undefined {
+    return this.properties.text(key);
+  }
+
+  boolean(key: string, fallback: boolean): Setting<boolean> {
+    return this.properties.boolean(key, fallback);
   }
 
   /** `fallback` is a number, or the setting that supplies the default. */

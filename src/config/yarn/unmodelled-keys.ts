@@ -1,5 +1,5 @@
+import type { YarnScheduling } from "../../model/scheduling.js";
 import type { ReadContext } from "../context.js";
-import type { YarnScheduler } from "./choose-scheduler.js";
 
 const RM = "yarn.resourcemanager";
 
@@ -29,7 +29,7 @@ const HARMLESS = /^yarn\.scheduler\.(?:configuration\.|include-port-in-node-name
 /** Names the keys of the site files that bear on this scheduler and that no reader has asked for. */
 export function nameUnmodelledKeys(
   { site, notModelled }: Pick<ReadContext, "site" | "notModelled">,
-  scheduler: YarnScheduler,
+  scheduler: YarnScheduling["kind"],
 ): void {
   const isOn = (key: string): boolean => site.peek(key)?.trim().toLowerCase() === "true";
   const bears = (key: string, value: string): boolean => {

@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/finding.js";
 import { isMrv1Scheduling } from "../../model/mrv1.js";
 import type { SchedulerFactory } from "../scheduler.js";
-import { createJobTracker } from "./create.js";
+import { createFair } from "./fair/definition.js";
 import { guardAdjuster, guardScheduler } from "./guard.js";
 import { SimulatedJobTracker } from "./job-tracker.js";
 import type { TaskSchedulerFactory, WeightAdjuster } from "./task-scheduler.js";
@@ -23,7 +23,8 @@ export function withWeightAdjuster(adjuster: WeightAdjuster, name = "the weight 
     if (scheduling.kind !== "mrv1-fair") {
       throw new UsageError(`${name} adjusts weights, which only the Fair Scheduler has`, "add --scheduler fair");
     }
-    return createJobTracker(context, scheduling, guardAdjuster(name, adjuster));
+    const guarded = guardAdjuster(name, adjuster);
+    return new SimulatedJobTracker(context, scheduling, (jobTracker) => createFair(jobTracker, scheduling, guarded));
   };
 }
 

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { MRV1_SCHEDULERS } from "../../../src/model/mrv1.js";
 import { load } from "../../support/load.js";
-import { mrv1Files, type Mrv1Setup } from "../../support/mrv1.js";
+import { MRV1_SCHEDULERS, mrv1Files, type Mrv1Setup } from "../../support/mrv1.js";
 import { siteXml } from "../../support/xml.js";
 
 function read(setup: Mrv1Setup) {

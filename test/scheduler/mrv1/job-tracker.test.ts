@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { MRV1_SCHEDULERS } from "../../../src/model/mrv1.js";
 import { loadUsable } from "../../support/load.js";
-import { maps, mrv1Files, playMrv1 } from "../../support/mrv1.js";
+import { maps, MRV1_SCHEDULERS, mrv1Files, playMrv1 } from "../../support/mrv1.js";
 import { fixtureFiles, play } from "../../support/play.js";
 import { siteXml } from "../../support/xml.js";
 

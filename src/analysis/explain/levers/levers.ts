@@ -1,3 +1,4 @@
+import { isMrv1Scheduling } from "../../../model/mrv1.js";
 import { CapacityLevers } from "./capacity.js";
 import { FairLevers } from "./fair.js";
 import { type Lever, type Obstacle, type Predicament, type SchedulerLevers, siteEdit } from "./lever.js";
@@ -30,10 +31,8 @@ function leversOf(predicament: Predicament): SchedulerLevers {
       return new CapacityLevers(scheduling, predicament);
     case "fair":
       return new FairLevers(scheduling, predicament);
-    case "fifo":
-      return NO_LEVERS;
     default:
-      return mrv1Levers(predicament);
+      return isMrv1Scheduling(scheduling) ? mrv1Levers(predicament) : NO_LEVERS;
   }
 }
 

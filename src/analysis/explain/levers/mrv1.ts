@@ -58,8 +58,8 @@ function raised({ loaded, refusal }: Predicament, origin: Origin): Lever {
   if (!("value" in origin) || typeof origin.value !== "number" || !Number.isFinite(origin.value)) return [];
   const { property } = origin;
   const values = /capacity$|percent$/.test(property) ? percentsAbove(origin.value) : countsAbove(origin.value);
-  const file = fileOf(loaded, origin, CAPACITY_FILE);
-  if (property.startsWith("mapred.")) return leverOf(values, (value) => propertyEdit(file, property, value));
+  const file = fileOf(loaded, origin, property.startsWith("mapred.capacity-") ? CAPACITY_FILE : "mapred-site.xml");
+  if (property.includes(".")) return leverOf(values, (value) => propertyEdit(file, property, value));
   const user = "user" in refusal ? refusal.user : undefined;
   const queue = "queue" in refusal ? refusal.queue : undefined;
   const owner = property.endsWith("Default") ? {} : user === undefined ? { queue } : { user };

@@ -1,9 +1,10 @@
 import { formatDuration, plural } from "../../../base/units.js";
-import { type Mrv1AdaptiveScheduling, perType, TASK_TYPES } from "../../../model/mrv1.js";
+import { perType, TASK_TYPES } from "../../../model/mrv1.js";
 import type { Refusal } from "../../../model/refusal.js";
 import type { Job, NodeState, Stage } from "../../state.js";
 import { Backlog, type Candidate, candidateFor, priorityOrder } from "../backlog.js";
 import type { AssignOutcome, JobTracker, TaskScheduler } from "../task-scheduler.js";
+import type { Mrv1AdaptiveScheduling } from "./definition.js";
 import { deadlineOf, estimateNeed, type Need } from "./estimate.js";
 
 const URGENCY: Readonly<Record<Need["kind"], number>> = { overdue: 2, unmeasured: 1, estimated: 0, "no-deadline": 0 };

@@ -1,6 +1,6 @@
 import type { Load } from "../../../model/job.js";
-import type { Mrv1LearningScheduling } from "../../../model/mrv1.js";
 import type { NodeState } from "../../state.js";
+import type { Mrv1LearningScheduling } from "./definition.js";
 import type { Trait } from "./naive-bayes.js";
 
 const FEATURES = 8;

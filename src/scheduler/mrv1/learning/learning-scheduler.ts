@@ -1,10 +1,11 @@
 import { PRIORITIES } from "../../../model/job.js";
-import { type Mrv1LearningScheduling, perType, TASK_TYPES } from "../../../model/mrv1.js";
+import { perType, TASK_TYPES } from "../../../model/mrv1.js";
 import type { Refusal } from "../../../model/refusal.js";
 import type { Job, NodeState, Stage } from "../../state.js";
 import { Backlog, type Candidate, candidateFor, submissionOrder } from "../backlog.js";
 import { priorityOf } from "../jobs.js";
 import type { AssignOutcome, JobTracker, TaskScheduler } from "../task-scheduler.js";
+import type { Mrv1LearningScheduling } from "./definition.js";
 import { isAtRest, isOverloaded, nodeTraits, taskTraits } from "./features.js";
 import { NaiveBayes, type SavedClassifier, type Trait } from "./naive-bayes.js";
 

@@ -2,17 +2,19 @@ import { fatal } from "../../base/finding.js";
 import { defaultSetting } from "../../base/setting.js";
 import { parseAcl } from "../../model/acl.js";
 import type { Queue } from "../../model/queue.js";
-import type { FifoScheduling } from "../../model/scheduling.js";
+import type { YarnSettings } from "../../model/scheduling.js";
 import type { SchedulerReadContext } from "../context.js";
 import { readAllocationLimits } from "./allocation.js";
 
-export function readFifo(context: SchedulerReadContext): FifoScheduling {
+export function readOneQueue(context: SchedulerReadContext, scheduler: string): YarnSettings {
   const root = openQueue("root", "root", [openQueue("default", "root.default", [])]);
   const { span, property, value } = context.site.integer("yarn.scheduler.minimum-allocation-mb", 1024);
   if (span && value <= 0) {
-    context.report(fatal("invalid-value", span, `the FIFO scheduler needs ${property} to be above 0`, "raise it"));
+    context.report(
+      fatal("invalid-value", span, `the ${scheduler} scheduler needs ${property} to be above 0`, "raise it"),
+    );
   }
-  return { kind: "fifo", root, allocation: readAllocationLimits(context) };
+  return { root, allocation: readAllocationLimits(context) };
 }
 
 function openQueue(name: string, path: string, children: readonly Queue[]): Queue {
