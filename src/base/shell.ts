@@ -1,4 +1,5 @@
-import { printableLine, TERMINAL_WIDTH } from "./text.js";
+import { printableLine } from "./text.js";
+import { indentFor, TERMINAL_WIDTH, widthOf } from "./wrap.js";
 
 /** Quotes text, where it needs it, so that a POSIX shell reads it as one word. */
 export function shellWord(text: string): string {
@@ -8,10 +9,10 @@ export function shellWord(text: string): string {
 /** A command after its prompt, broken only between the shell's words, so that the lines can be pasted. */
 export function foldCommand(command: string, indent: string): string {
   const [first, ...words] = printableLine(command).match(/(?:'[^']*'|\\.|[^\s'\\])+/g) ?? [""];
-  const lines = [`${indent}$ ${first}`];
+  const lines = [`${indentFor(`$ ${first} \\`, indent)}$ ${first}`];
   for (const word of words) {
-    if (lines.at(-1)!.length + word.length + " \\".length < TERMINAL_WIDTH) lines.push(`${lines.pop()} ${word}`);
-    else lines.push(`${indent}    ${word}`);
+    if (widthOf(`${lines.at(-1)} ${word} \\`) <= TERMINAL_WIDTH) lines.push(`${lines.pop()} ${word}`);
+    else lines.push(indentFor(`${word} \\`, `${indent}    `) + word);
   }
   return lines.join(" \\\n");
 }

@@ -21,23 +21,6 @@ export function printableLine(text: string): string {
   return printable(text).replaceAll("\n", "\\u000a");
 }
 
-export const TERMINAL_WIDTH = 80;
-
-/** Makes text a `printableLine`, and breaks it at spaces to fit the terminal. Lines after the first start with `indent`. */
-export function wrap(text: string, indent = "  ", width = TERMINAL_WIDTH): string {
-  const lines: string[] = [];
-  let line: string | undefined;
-  for (const word of printableLine(text).split(/(?<=\S) (?=\S)/)) {
-    if (line === undefined) line = word;
-    else if (line.length + 1 + word.length <= width) line += ` ${word}`;
-    else {
-      lines.push(line);
-      line = indent + word;
-    }
-  }
-  return [...lines, line].join("\n");
-}
-
 /** What follows the last dot of a key, a class's name or a queue's path. */
 export function lastWord(dotted: string): string {
   return dotted.slice(dotted.lastIndexOf(".") + 1);
@@ -53,9 +36,4 @@ export function commaList(text: string): string[] {
 
 export function truncate(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)}…` : text;
-}
-
-/** One item of a list, `depth` columns in. What does not fit hangs two columns further. */
-export function indented(text: string, depth: number): string {
-  return wrap(" ".repeat(depth) + text.replaceAll("\n", " "), " ".repeat(depth + 2));
 }

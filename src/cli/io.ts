@@ -1,5 +1,7 @@
 import { EventEmitter, once } from "node:events";
-import { wrap } from "../base/text.js";
+import { foldCommand } from "../base/shell.js";
+import { printableLine } from "../base/text.js";
+import { TERMINAL_WIDTH, widthOf, wrap } from "../base/wrap.js";
 import { type Style, styleFor } from "../report/style.js";
 
 export const EXIT = { fine: 0, errorsFound: 1, misuse: 2, neverFinishes: 3, bug: 70, interrupted: 130 } as const;
@@ -60,13 +62,20 @@ export function hint(io: Io, text: string): void {
   io.stderr.write(`${styleOf(io, io.stderr).dim(wrap(text))}\n`);
 }
 
+/** A hint that ends in a command, which is folded only as a shell allows. */
+export function hintCommand(io: Io, lead: string, command: string): void {
+  const line = printableLine(`${lead} ${command}`);
+  const text = widthOf(line) <= TERMINAL_WIDTH ? line : `${lead}\n${foldCommand(command, "  ")}`;
+  io.stderr.write(`${styleOf(io, io.stderr).dim(text)}\n`);
+}
+
 export function warn(io: Io, text: string): void {
   io.stderr.write(`${styleOf(io, io.stderr).yellow(wrap(`warning: ${text}`))}\n`);
 }
 
 /** Replaces the line of progress, on a terminal only. Empty text clears it. */
 export function showProgress({ stderr, env }: Io, text: string): void {
-  if (stderr.isTTY && env.TERM !== "dumb") stderr.write(`\r\x1b[K${text}`);
+  if (stderr.isTTY && env.TERM !== "dumb") stderr.write(`\r\x1b[K${text.slice(0, TERMINAL_WIDTH - 1)}`);
 }
 
 export function currentUser({ env }: Io): string {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { InputError, UsageError } from "../base/finding.js";
-import { printable, wrap } from "../base/text.js";
+import { printable } from "../base/text.js";
+import { wrap } from "../base/wrap.js";
 import { renderFinding } from "../report/findings.js";
 import { withExamples } from "./command.js";
 import { COMMANDS } from "./commands.js";
@@ -27,8 +28,18 @@ function createProgram(io: Io): Command {
     .enablePositionalOptions()
     .exitOverride()
     .configureHelp({ helpWidth: 80, subcommandTerm: (command) => command.name() })
-    .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) });
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      outputError: (text, write) => write(foldComplaint(text)),
+    });
   return withExamples(program, "lbs init && lbs simulate workload.yaml");
+}
+
+/** Commander's advice gets a line of its own. */
+function foldComplaint(text: string): string {
+  const sentences = text.trimEnd().split(/(?<= is invalid\.) |\n(?=\(Did you mean)/);
+  return sentences.map((sentence) => `${wrap(sentence)}\n`).join("");
 }
 
 function reportFailure(io: Io, error: unknown): number {
@@ -46,7 +57,8 @@ function reportFailure(io: Io, error: unknown): number {
     if (error.help) io.stderr.write(`${wrap(`  help: ${error.help}`, "        ")}\n`);
     return EXIT.misuse;
   }
-  const detail = error instanceof Error ? (io.env.LBS_DEBUG ? error.stack : error.message) : String(error);
-  io.stderr.write(`internal error: ${detail}\nThis is a bug in hadoop-lbs. Set LBS_DEBUG=1 to see where.\n`);
+  const { message, stack } = error instanceof Error ? error : new Error(String(error));
+  const detail = io.env.LBS_DEBUG ? printable(`internal error: ${stack}`) : wrap(`internal error: ${message}`);
+  io.stderr.write(`${detail}\nThis is a bug in hadoop-lbs. Set LBS_DEBUG=1 to see where.\n`);
   return EXIT.bug;
 }

@@ -2,7 +2,8 @@ import { type CheckReport, type CheckResult, hasPassed } from "../analysis/check
 import type { Verdict } from "../analysis/check/verdict.js";
 import { unique } from "../base/collections.js";
 import { foldCommand } from "../base/shell.js";
-import { listSome, wrap } from "../base/text.js";
+import { listSome } from "../base/text.js";
+import { titled, wrap } from "../base/wrap.js";
 import { formatDuration, plural } from "../base/units.js";
 import { explanationFields, renderExplanations } from "./explanation.js";
 import type { Style } from "./style.js";
@@ -17,9 +18,9 @@ export function renderChecks(style: Style, { results, uncovered }: CheckReport):
     const { check, verdict } = result;
     const marks = caveatsIn(verdict).map((caveat) => ` [${caveats.indexOf(caveat) + 1}]`);
     const place = hasPassed(result) ? "" : ` (${check.span.file}:${check.span.line})`;
-    const title = paragraph(check.name + marks.join("") + place, INDENT).slice(INDENT.length);
-    if (hasPassed(result)) return `${style.green("ok")}    ${title}`;
-    return `${style.red("FAIL")}  ${style.bold(title)}\n${renderFailure(style, verdict)}\n`;
+    const title = check.name + marks.join("") + place;
+    if (hasPassed(result)) return titled("ok    ", style.green, title, INDENT);
+    return `${style.bold(titled("FAIL  ", style.red, title, INDENT))}\n${renderFailure(style, verdict)}\n`;
   });
   const notes = caveats.map((caveat, index) => style.dim(wrap(`[${index + 1}] ${caveat}.`, "    ")));
   const failed = results.filter((result) => !hasPassed(result)).length;
@@ -68,6 +69,6 @@ export function checkFields(result: CheckResult): object {
   };
 }
 
-function paragraph(text: string, hanging = `${INDENT}  `): string {
-  return wrap(INDENT + text, hanging);
+function paragraph(text: string): string {
+  return wrap(INDENT + text, `${INDENT}  `);
 }

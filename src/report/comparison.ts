@@ -1,6 +1,7 @@
 import type { Score } from "../analysis/compare.js";
 import { unique } from "../base/collections.js";
-import { listSome, printable, wrap } from "../base/text.js";
+import { listSome } from "../base/text.js";
+import { wrap } from "../base/wrap.js";
 import { formatDuration, formatPercent } from "../base/units.js";
 import { describeReason } from "./simulation.js";
 import type { Style } from "./style.js";
@@ -28,14 +29,12 @@ const ROWS: readonly (readonly [string, (score: NamedScore) => string | undefine
   ["local maps", ({ localMaps }) => percent(localMaps)],
 ];
 
-const LONGEST_HEADING = 12;
-
 export function renderComparison(style: Style, scores: readonly NamedScore[]): string {
   const rows = ROWS.flatMap(([title, cell]) => {
     const cells = scores.map(cell);
     return cells.some((text) => text !== undefined) ? [[title, ...cells.map((text) => text ?? "-")]] : [];
   });
-  const head = ["", ...scores.map(({ scheduler }) => printable(scheduler).slice(0, LONGEST_HEADING))];
+  const head = ["", ...scores.map(({ scheduler }) => scheduler)];
   const table = renderTable(style, head, rows, ["left", ...scores.map(() => "right" as const)]);
   const failing = scores.filter(({ neverFinish }) => neverFinish.length > 0);
   const failures = unique(failing.map(describeFailure)).map((failure) => {

@@ -1,6 +1,7 @@
 import type { Explanation, Fix } from "../analysis/explain/explain.js";
 import { groupBy } from "../base/collections.js";
-import { listSome, wrap } from "../base/text.js";
+import { listSome } from "../base/text.js";
+import { titled, wrap } from "../base/wrap.js";
 import { formatDuration, plural } from "../base/units.js";
 import { describeIgnoredLabel } from "../model/labelling.js";
 import { renderDiff, unifiedDiff } from "./diff.js";
@@ -101,14 +102,11 @@ function renderFix(style: Style, { verified, changes, effect, next, costs, other
 }
 
 function renderRows(style: Style, rows: readonly Row[]): string[] {
-  const indent = " ".repeat(TITLE_WIDTH);
+  const hanging = " ".repeat(TITLE_WIDTH + 2);
   return rows.flatMap(([title, lines]) =>
     lines
       .filter((line) => line !== undefined)
-      .map((line) => wrap(indent + line, `${indent}  `))
-      .map((text, index) =>
-        index === 0 ? style.dim(`  ${title}`.padEnd(TITLE_WIDTH)) + text.slice(TITLE_WIDTH) : text,
-      ),
+      .map((line, index) => titled((index === 0 ? `  ${title}` : "").padEnd(TITLE_WIDTH), style.dim, line, hanging)),
   );
 }
 

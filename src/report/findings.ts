@@ -1,17 +1,22 @@
 import type { Finding, Severity } from "../base/finding.js";
 import { formatSpan, type Source, type Span } from "../base/source.js";
-import { printable, wrap } from "../base/text.js";
+import { printable, printableLine } from "../base/text.js";
+import { TERMINAL_WIDTH, widthOf, wrap } from "../base/wrap.js";
 import type { Style } from "./style.js";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const satisfies Record<Severity, string>;
-const EXCERPT_WIDTH = 70;
+/** Of a line that is too long to show, this many columns are kept before the fault. */
+const LEAD_WIDTH = 20;
+const MOST_NEEDED_OF_FAULT = 30;
 
 /** The place, the message and its rule, the line with the fault underlined, and the remedy. */
 export function renderFinding(style: Style, finding: Finding, source: Source | undefined): string {
   const { severity, span, rule } = finding;
   const colour = style[COLOURS[severity]];
+  const place = printableLine(formatSpan(span));
+  const gap = widthOf(`${place}: ${severity} [${rule}]`) <= TERMINAL_WIDTH ? " " : "\n  ";
   return [
-    `${style.bold(printable(formatSpan(span)))}: ${colour(severity)} ${style.dim(`[${rule}]`)}`,
+    `${style.bold(place)}: ${colour(severity)}${gap}${style.dim(`[${rule}]`)}`,
     wrap(`  ${finding.message}`),
     ...(source ? excerpt(source, span, colour) : []),
     wrap(`  help: ${finding.help}`, "        "),
@@ -21,14 +26,28 @@ export function renderFinding(style: Style, finding: Finding, source: Source | u
 function excerpt(source: Source, { line, column, length }: Span, colour: Style): string[] {
   const text = source.lineText(line);
   if (text.trim() === "" && !text.includes("\t")) return [];
-  const from = column + Math.min(length, 30) > EXCERPT_WIDTH ? column - 21 : 0;
-  const shown = (start: number, end: number): string => printable(text.slice(start, end)).replaceAll("\t", "→");
-  const before = (from > 0 ? "…" : "") + shown(from, column - 1);
-  const rest = shown(column - 1, from + EXCERPT_WIDTH) + (text.length > from + EXCERPT_WIDTH ? "…" : "");
   const gutter = String(line).padStart(4);
-  const underline = "^".repeat(Math.max(1, Math.min(length, rest.length)));
+  const room = TERMINAL_WIDTH - `${gutter} | ……`.length - 1;
+  const lead = glyphsOf(text.slice(Math.max(0, column - 1 - TERMINAL_WIDTH), column - 1));
+  const isCut = widthOf(lead.join("")) + Math.min(length, MOST_NEEDED_OF_FAULT) >= room;
+  const before = (isCut ? ["…", ...firstWithin(lead.reverse(), LEAD_WIDTH).reverse()] : lead).join("");
+  const all = glyphsOf(text.slice(column - 1, column - 1 + 2 * TERMINAL_WIDTH));
+  const shown = firstWithin(all, room + Number(isCut) - widthOf(before));
+  const rest = shown.join("") + (shown.length < all.length ? "…" : "");
+  const fault = glyphsOf(text.slice(column - 1, column - 1 + Math.min(length, TERMINAL_WIDTH))).join("");
+  const underline = "^".repeat(Math.max(1, Math.min(widthOf(fault), widthOf(rest))));
   return [
     `${gutter} | ${before}${rest}`,
-    `${" ".repeat(gutter.length)} | ${" ".repeat(before.length)}${colour(underline)}`,
+    `${" ".repeat(gutter.length)} | ${" ".repeat(widthOf(before))}${colour(underline)}`,
   ];
+}
+
+/** Each character as it is shown. */
+function glyphsOf(text: string): string[] {
+  return [...text].map((character) => (character === "\t" ? "→" : printable(character)));
+}
+
+function firstWithin(glyphs: readonly string[], width: number): string[] {
+  let used = 0;
+  return glyphs.filter((glyph) => (used += widthOf(glyph)) <= width);
 }

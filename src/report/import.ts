@@ -1,7 +1,7 @@
 import type { Agreement } from "../analysis/import/check-twin.js";
 import type { QueueSource, Twin } from "../analysis/import/make-twin.js";
 import { NOTE_KINDS, oneLine } from "../analysis/import/notes.js";
-import { wrap } from "../base/text.js";
+import { wrap } from "../base/wrap.js";
 import { plural } from "../base/units.js";
 import type { Style } from "./style.js";
 

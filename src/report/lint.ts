@@ -1,5 +1,6 @@
 import { sumOf } from "../base/collections.js";
-import { listSome, wrap } from "../base/text.js";
+import { listSome } from "../base/text.js";
+import { wrap } from "../base/wrap.js";
 import { plural } from "../base/units.js";
 import { allFindings, type LintResult } from "../lint/result.js";
 import { caveatsOf } from "./caveats.js";

@@ -5,7 +5,8 @@ import type { Proof } from "../analysis/migrate/proof.js";
 import type { JobChange } from "../analysis/plan/compare-jobs.js";
 import { append } from "../base/collections.js";
 import { foldHosts } from "../base/fold-hosts.js";
-import { listSome, wrap } from "../base/text.js";
+import { listSome } from "../base/text.js";
+import { wrap } from "../base/wrap.js";
 import { formatDuration, plural } from "../base/units.js";
 import { schedulerName } from "../model/scheduler-reader.js";
 import type { Scheduling } from "../model/scheduling.js";
@@ -108,9 +109,7 @@ function partitionLines(style: Style, { partitions }: Migration): string[] {
     String(nodes.length),
     firstOf(foldHosts(nodes.map(({ host }) => host))),
   ]);
-  return [
-    renderTable(style, ["NAME", "EXCLUSIVE", "NODES", "HOSTS"], rows, ["left", "left", "right"]).replace(/^/gm, "  "),
-  ];
+  return [renderTable(style, ["NAME", "EXCLUSIVE", "NODES", "HOSTS"], rows, ["left", "left", "right"], "  ")];
 }
 
 /** A count of the other ranges would read as one of nodes. */
@@ -153,7 +152,7 @@ function proofLines(
     style.bold(line(`Played ${workload ?? "a generated workload"} on both: ${count}`)),
     ...caveats.map((caveat) => line(`  ${caveat}`)),
     ...shown.flatMap(changeLines),
-    ...(shown.length < changes.length ? [`  and ${changes.length - shown.length} more, in ${fullReport}`] : []),
+    ...(shown.length < changes.length ? [line(`  and ${changes.length - shown.length} more, in ${fullReport}`)] : []),
   ];
 }
 

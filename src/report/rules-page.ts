@@ -1,4 +1,5 @@
-import { printable, wrap } from "../base/text.js";
+import { printable } from "../base/text.js";
+import { wrap } from "../base/wrap.js";
 import type { Rule } from "../lint/rule.js";
 
 const INTRODUCTION = `# lbs-rules(7) -- the rules of lbs lint

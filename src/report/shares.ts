@@ -1,6 +1,6 @@
 import { unique } from "../base/collections.js";
-import { printable } from "../base/text.js";
 import { formatMemory } from "../base/units.js";
+import { wrap } from "../base/wrap.js";
 import type { Cluster } from "../model/cluster.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../model/resources.js";
 import type { QueueShare } from "../scheduler/scheduler.js";
@@ -43,7 +43,9 @@ export function renderShares(
       alignments,
     );
     if (partitions.length === 1 && partition === "") return table;
-    return `${style.underline(partition === "" ? `No ${options.groupWord}` : `With ${options.groupWord} ${printable(JSON.stringify(partition))}`)}\n${table}`;
+    const title =
+      partition === "" ? `No ${options.groupWord}` : `With ${options.groupWord} ${JSON.stringify(partition)}`;
+    return `${style.underline(wrap(title))}\n${table}`;
   });
   return tables.join("\n\n");
 }

@@ -1,7 +1,8 @@
 import type { Ending, SimulationResult } from "../analysis/simulate.js";
 import { append } from "../base/collections.js";
 import { foldHosts } from "../base/fold-hosts.js";
-import { listSome, wrap } from "../base/text.js";
+import { listSome } from "../base/text.js";
+import { wrap } from "../base/wrap.js";
 import { formatDuration, plural } from "../base/units.js";
 import type { JobResult, Reason } from "../sim/results.js";
 import type { Style } from "./style.js";

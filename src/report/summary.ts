@@ -1,6 +1,7 @@
 import type { Summary } from "../analysis/recording/recorder.js";
 import type { Percentiles, QueueStatistics } from "../analysis/statistics.js";
-import { listSome, printable, wrap } from "../base/text.js";
+import { listSome } from "../base/text.js";
+import { wrap } from "../base/wrap.js";
 import { formatPercent, plural, roughDuration } from "../base/units.js";
 import type { Labelling } from "../model/labelling.js";
 import type { Style } from "./style.js";
@@ -67,7 +68,7 @@ export function utilisationTable({ utilisation }: Summary, labelling: Labelling[
     head: [
       labelling === "partitions" ? "Partition" : "Label",
       "Nodes",
-      ...resources.map((name) => (name === "memory-mb" ? "memory" : printable(name))),
+      ...resources.map((name) => (name === "memory-mb" ? "memory" : name)),
     ],
     rows: shown.map(({ label, nodes, used }) => [
       label === null ? "(all)" : label || "(none)",

@@ -2,7 +2,7 @@ import { failureCount } from "../analysis/tune/appraise.js";
 import type { Attempt, SearchResult } from "../analysis/tune/search.js";
 import type { SearchSpace } from "../analysis/tune/search-space.js";
 import { unique } from "../base/collections.js";
-import { indented, wrap } from "../base/text.js";
+import { indented, wrap } from "../base/wrap.js";
 import { plural } from "../base/units.js";
 import { caveatsIn, differenceOf } from "./checks.js";
 import { unifiedDiff } from "./diff.js";
@@ -16,7 +16,9 @@ export function renderTuning(style: Style, space: SearchSpace, { attempts, best,
   const miss = (title: string): string[] =>
     nearestMiss ? [title, ...valueLines(space, nearestMiss, false), ...failureLines(nearestMiss)] : [];
   if (!best)
-    return [style.bold(`Nothing in range passes: tried ${all}${ofThem}.`), "", ...miss("The nearest miss:")].join("\n");
+    return [style.bold(wrap(`Nothing in range passes: tried ${all}${ofThem}.`)), "", ...miss("The nearest miss:")].join(
+      "\n",
+    );
   const cheaper = attempts.length - 1;
   const rank =
     cheaper === 0

@@ -1,4 +1,5 @@
-import { printable, wrap } from "../../base/text.js";
+import { printable } from "../../base/text.js";
+import { wrap } from "../../base/wrap.js";
 
 export const NOTE_KINDS = {
   differs: "Differs from the cluster",

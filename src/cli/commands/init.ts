@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { shellWord } from "../../base/shell.js";
 import { UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
+import { wrap } from "../../base/wrap.js";
 import { type CommandDefinition, formatOption, withExamples } from "../command.js";
-import { EXIT, hint, type Io, print, printJson } from "../io.js";
+import { hintCommand, type Io, print, printJson } from "../io.js";
 import { writeDirectory } from "../write-directory.js";
 
 const DEFAULT_EXAMPLE = "labels";
@@ -14,7 +15,7 @@ interface InitOptions {
   readonly format: string;
 }
 
-export const init: CommandDefinition = (program, io, exit) => {
+export const init: CommandDefinition = (program, io) => {
   const command = program
     .command("init")
     .description("write an example cluster to try")
@@ -25,7 +26,6 @@ export const init: CommandDefinition = (program, io, exit) => {
     .action((example: string, directory: string, options: InitOptions) => {
       if (options.list) listExamples(io, options);
       else writeExample(io, example, directory, options);
-      exit(EXIT.fine);
     });
   withExamples(command, "lbs init", `lbs init ${DEFAULT_EXAMPLE} my-cluster`);
 };
@@ -50,7 +50,7 @@ function writeExample(io: Io, example: string, directory: string, { format }: In
   const contents = Object.fromEntries(files.map((name) => [name, readFileSync(join(from, name))]));
   writeDirectory(io, directory, contents, { besideOthers: true });
   if (format === "json") return printJson(io, { example, directory, files });
-  print(io, files.map((name) => `wrote ${join(directory, name)}`).join("\n"));
+  print(io, files.map((name) => wrap(`wrote ${join(directory, name)}`)).join("\n"));
   const enter = directory === "." ? "" : `cd ${shellWord(directory)} && `;
-  hint(io, `next: ${enter}${files.includes("workload.yaml") ? "lbs simulate workload.yaml" : "lbs lint"}`);
+  hintCommand(io, "next:", `${enter}${files.includes("workload.yaml") ? "lbs simulate workload.yaml" : "lbs lint"}`);
 }

@@ -5,7 +5,7 @@ import { applicationId, jobWithId, timestamp } from "../state/job-ids.js";
 import { mayModify } from "./access.js";
 import { completion, diagnostics, priorityOf, queueOf, taskCount, UNKNOWN } from "./job-report.js";
 import { changePriority } from "./priority.js";
-import { type Call, columns, fail, FAILED, say, type Tool } from "./words.js";
+import { type Call, columns, complain, fail, FAILED, say, type Tool } from "./words.js";
 
 const ALL_STATES = ["NEW", "NEW_SAVING", "SUBMITTED", "ACCEPTED", "RUNNING", "FINISHED", "FAILED", "KILLED"];
 const TYPE = "MAPREDUCE";
@@ -173,7 +173,7 @@ function move(call: Call, id: string | undefined, queue: string | undefined): nu
   const refused = refuseUser(call, job);
   if (refused) return refused;
   const refusal = cluster.simulation.move(job, queue);
-  return refusal === undefined ? say(io, "Successfully completed move.") : fail(io, refusal, 1);
+  return refusal === undefined ? say(io, "Successfully completed move.") : complain(io, refusal, 1);
 }
 
 function updatePriority(call: Call): number | void {
@@ -181,14 +181,14 @@ function updatePriority(call: Call): number | void {
   const id = call.options.get("appId");
   if (id === undefined) return fail(io, "-updatePriority needs -appId");
   const priority = parseJavaInteger(call.operands[0]!);
-  if (priority === undefined) return fail(io, `${call.operands[0]} is not a priority: write a whole number`, 1);
+  if (priority === undefined) return complain(io, `${call.operands[0]} is not a priority: write a whole number`, 1);
   say(io, `Updating priority of an application ${id}`);
   const job = find(call, id);
   if (!job) return fail(io, missing(id), 1);
   const refused = refuseUser(call, job);
   if (refused) return refused;
   const refusal = changePriority(call, job, priority);
-  if (refusal !== undefined) return fail(io, refusal, 1);
+  if (refusal !== undefined) return complain(io, refusal, 1);
   say(
     io,
     priorityOf(cluster, job) === priority

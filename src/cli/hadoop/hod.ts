@@ -3,7 +3,6 @@ import { accessSync, constants, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { InputError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
-import { wrap } from "../../base/text.js";
 import { plural } from "../../base/units.js";
 import { attempt, isFile } from "../disk.js";
 import { currentUser, hint, type Io, print } from "../io.js";
@@ -14,7 +13,7 @@ import { writeFileAtomically } from "../write-file.js";
 import { claimDirectory, clusterDirectory, parentOf, privateFiles, writePrivateFiles } from "./hod-directory.js";
 import { HOD_EXIT, HodError, type HodOptions, IDLENESS_LIMIT, nameUnmodelled, readHodOptions } from "./hod-options.js";
 import { UNKNOWN } from "./job-report.js";
-import { fail, HELP_WORDS, type Invocation, say } from "./words.js";
+import { complain, fail, HELP_WORDS, type Invocation, say } from "./words.js";
 
 const DEFAULT_IDLE_SECONDS = 3600;
 const FEWEST_NODES = 3;
@@ -52,13 +51,14 @@ export async function runHod({ io, config, args }: Invocation): Promise<number> 
   if (word === undefined) return fail(io, USAGE, HOD_EXIT.arguments);
   if (!operation) {
     const advice = didYouMean(word, HOD_OPERATIONS, "see below");
-    return fail(io, `CRITICAL - Invalid hod operation specified: ${word}; ${advice}\n${USAGE}`, HOD_EXIT.operation);
+    complain(io, `CRITICAL - Invalid hod operation specified: ${word}; ${advice}`);
+    return fail(io, USAGE, HOD_EXIT.operation);
   }
   try {
     return (await operation({ io, config, options: readHodOptions(io, rest) })) ?? 0;
   } catch (error) {
-    if (error instanceof InputError) return fail(io, wrap(`CRITICAL - ${error.message}`), HOD_EXIT.configuration);
-    if (error instanceof HodError) return fail(io, wrap(`CRITICAL - ${error.message}`), error.exitCode);
+    if (error instanceof InputError) return complain(io, `CRITICAL - ${error.message}`, HOD_EXIT.configuration);
+    if (error instanceof HodError) return complain(io, `CRITICAL - ${error.message}`, error.exitCode);
     throw error;
   }
 }
@@ -219,7 +219,7 @@ function runScript(io: Io, path: string, directory: string): Promise<number> {
   child.stdout.on("data", (bytes: Uint8Array) => io.stdout.write(bytes));
   child.stderr.on("data", (bytes: Uint8Array) => io.stderr.write(bytes));
   return new Promise((settle) => {
-    child.on("error", ({ message }) => settle(fail(io, `CRITICAL - ${message}`, HOD_EXIT.operation)));
+    child.on("error", ({ message }) => settle(complain(io, `CRITICAL - ${message}`, HOD_EXIT.operation)));
     child.on("close", (code) => settle(code ?? 1));
   });
 }

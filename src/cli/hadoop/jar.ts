@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { maxOf } from "../../base/collections.js";
 import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
 import { type Setting, withValue } from "../../base/setting.js";
-import { compareText, listSome, printable, wrap } from "../../base/text.js";
+import { compareText, listSome, printable } from "../../base/text.js";
+import { wrap } from "../../base/wrap.js";
 import { formatDuration, plural } from "../../base/units.js";
 import { SourceSet } from "../../config/files.js";
 import { isUnmodelledJobKey } from "../../config/workload/unmodelled-job-keys.js";
@@ -13,6 +13,8 @@ import { loadCluster } from "../../load.js";
 import type { StageKind } from "../../model/job.js";
 import { describeIgnoredLabel } from "../../model/labelling.js";
 import type { RefusalKind } from "../../model/refusal.js";
+import { styleFor } from "../../report/style.js";
+import { renderTable } from "../../report/table.js";
 import type { SimJob } from "../../sim/job.js";
 import type { Observer } from "../../sim/observer.js";
 import { reasonFor } from "../../sim/reason.js";
@@ -26,7 +28,7 @@ import { matchingEntries } from "./fs-paths.js";
 import { type GenericOptions, isGenericOption, takeGenericOptions } from "./generic-options.js";
 import { completion, diagnostics, jobState, queueOf } from "./job-report.js";
 import { JOB_KEYS, type JobShape, shapeJob } from "./job-shape.js";
-import { fail, HELP_WORDS, type Invocation, say } from "./words.js";
+import { complain, fail, HELP_WORDS, type Invocation, say } from "./words.js";
 
 /** No other job's end can cure these, so there is no point in letting time pass. */
 const LASTING: readonly RefusalKind[] = ["no-nodes", "label-mismatch", "container-too-large"];
@@ -135,7 +137,7 @@ function submit(opened: Opened, shape: JobShape): number {
   }
   const job = simulation.submit(shape.spec);
   const id = jobId(cluster, job);
-  if (job.status === "rejected") return fail(io, wrap(`Failed to submit ${id}: ${diagnostics(cluster, job)}`));
+  if (job.status === "rejected") return complain(io, `Failed to submit ${id}: ${diagnostics(cluster, job)}`);
   hint(io, `The jar is not run, and writes nothing. The job is taken to be ${shape.description}.`);
   for (const ignored of job.label.ignored) warn(io, describeIgnoredLabel(ignored));
   say(io, `Running job: ${id} in queue ${queueOf(cluster, job)}`);
@@ -184,13 +186,13 @@ function follow(io: Io, job: SimJob, tasks: TasksByHost): Observer {
 
 function hostLines(tasks: TasksByHost): string {
   const hosts = [...tasks.keys()].sort(compareText);
-  const width = maxOf(hosts, (host) => host.length);
-  const lines = hosts.map((host) => {
+  const rows = hosts.map((host) => {
     const { map, reduce, am } = tasks.get(host)!;
     const counts = [map && plural(map, "map"), reduce && plural(reduce, "reduce"), am && "ApplicationMaster"];
-    return `  ${host.padEnd(width)}  ${counts.filter(Boolean).join(", ")}`;
+    return [host, counts.filter(Boolean).join(", ")];
   });
-  return ["Hosts used:", ...lines].join("\n");
+  const [head, ...others] = rows;
+  return `Hosts used:\n${renderTable(styleFor(false), head ?? [], others, [], "  ")}`;
 }
 
 function reportStuck({ io, cluster, world }: Opened, job: SimJob, isLivelocked: boolean): number {

@@ -8,7 +8,7 @@ import { mayModify } from "./access.js";
 import { completion, diagnostics, jobList, jobState, taskCount, UNKNOWN } from "./job-report.js";
 import { changePriority } from "./priority.js";
 import { refreshLabels, showLabels } from "./refresh.js";
-import { type Call, fail, FAILED, say, type Tool, type Verb } from "./words.js";
+import { type Call, complain, fail, FAILED, say, type Tool, type Verb } from "./words.js";
 
 export const JOB: Tool = {
   verbs: [
@@ -86,14 +86,14 @@ function setPriority(call: Call, job: SimJob): number | void {
   const takesNumbers = cluster.model.engine === "yarn";
   const priority = takesNumbers || Object.hasOwn(PRIORITIES, word.toUpperCase()) ? parsePriority(word) : undefined;
   if (priority === undefined) {
-    return fail(
+    return complain(
       io,
       `${word} is not a priority: write ${takesNumbers ? PRIORITY_HELP : Object.keys(PRIORITIES).join(", ")}`,
     );
   }
   if (job.isLive && !mayModify(cluster.model, job, user)) return refuseUser(call, job, "SET_JOB_PRIORITY");
   const refusal = changePriority(call, job, priority);
-  return refusal === undefined ? say(io, "Changed job priority.") : fail(io, refusal);
+  return refusal === undefined ? say(io, "Changed job priority.") : complain(io, refusal);
 }
 
 function refuseUser({ io, cluster, user }: Call, job: SimJob, operation: string): number {

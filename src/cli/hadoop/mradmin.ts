@@ -1,9 +1,12 @@
 import { refreshNodes, refreshQueues } from "./refresh.js";
-import { fail, type Tool, type Verb } from "./words.js";
+import { complain, type Tool, type Verb } from "./words.js";
 
 function onJobTracker(verb: Verb): Verb {
   const refusal = `mradmin: this cluster runs YARN, which has no JobTracker; use \`yarn rmadmin ${verb.syntax}\``;
-  return { ...verb, run: (call) => (call.cluster.model.engine === "mrv1" ? verb.run(call) : fail(call.io, refusal)) };
+  return {
+    ...verb,
+    run: (call) => (call.cluster.model.engine === "mrv1" ? verb.run(call) : complain(call.io, refusal)),
+  };
 }
 
 export const MRADMIN: Tool = {

@@ -6,7 +6,7 @@ import { allQueues } from "../../model/queue.js";
 import { warn } from "../io.js";
 import type { LabelChanges } from "../state/format.js";
 import { tellingOfJobs } from "./refresh.js";
-import { type Call, fail, type Verb } from "./words.js";
+import { type Call, complain, type Verb } from "./words.js";
 
 // The verbs of `yarn rmadmin` that change Apache node labels.
 
@@ -34,7 +34,7 @@ function applying(change: Change): Verb["run"] {
         ? change(operands[0]!, cluster.load.setup.labelChanges, call)
         : "Node-label-based scheduling is disabled. Please check yarn.node-labels.enabled";
     const refusal = typeof changes === "string" ? changes : tellingOfJobs(call, () => cluster.changeLabels(changes));
-    return refusal === undefined ? 0 : fail(io, `${word}: ${refusal}`);
+    return refusal === undefined ? 0 : complain(io, `${word}: ${refusal}`);
   };
 }
 

@@ -11,7 +11,17 @@ import { MRADMIN } from "./mradmin.js";
 import { NODE } from "./node.js";
 import { QUEUE } from "./queue.js";
 import { RMADMIN } from "./rmadmin.js";
-import { fail, failNotSimulated, HELP_WORDS, type Invocation, runTool, say, type Tool, wordsOfTool } from "./words.js";
+import {
+  complain,
+  fail,
+  failNotSimulated,
+  HELP_WORDS,
+  type Invocation,
+  runTool,
+  say,
+  type Tool,
+  wordsOfTool,
+} from "./words.js";
 import { YARN_QUEUE } from "./yarn-queue.js";
 
 interface Subcommand {
@@ -110,7 +120,7 @@ export async function runProgram(io: Io, program: Program, words: readonly strin
   if (Object.hasOwn(commands, word)) return commands[word]!.run({ io, name, config, args: rest });
   if (notSimulated.split(" ").includes(word)) return failNotSimulated(io, `\`${name}\``, program);
   const advice = didYouMean(word, Object.keys(commands), `see \`${program} --help\``);
-  return fail(io, `ERROR: ${word} is not a command of ${program}; ${advice}`, 1);
+  return complain(io, `ERROR: ${word} is not a command of ${program}; ${advice}`, 1);
 }
 
 /** For completion: the words that may follow `before`, where the next one starts with `start`. */

@@ -4,7 +4,7 @@ import { reasonFor } from "../../sim/reason.js";
 import { hint, warn } from "../io.js";
 import { jobId } from "../state/job-ids.js";
 import type { Part } from "../state/setup.js";
-import { type Call, fail, say, type Verb } from "./words.js";
+import { type Call, complain, say, type Verb } from "./words.js";
 
 // The verbs that `hadoop job`, `hadoop mradmin` and `yarn rmadmin` have in common.
 
@@ -29,7 +29,7 @@ export const refreshLabels: Verb = {
     if (cluster.model.labelling.kind !== "mapr")
       return warn(io, "no labels file is configured, so there is none to load");
     const refusal = refresh(call, "labels");
-    if (refusal !== undefined) return fail(io, `refreshlabels: ${refusal}`);
+    if (refusal !== undefined) return complain(io, `refreshlabels: ${refusal}`);
     const { nodes } = cluster.model;
     const labelled = nodes.filter(({ labels }) => labels.length > 0).length;
     return say(io, `Refreshed labels: ${labelled} of ${plural(nodes.length, "node")} labelled.`);
@@ -46,7 +46,7 @@ export const refreshQueues: Verb = {
     const refusal = refresh(call, "site", "queues", ...(engine === "yarn" ? (["allocations"] as const) : []));
     if (refusal === undefined) return 0;
     if (scheduling.kind !== "fair") {
-      const code = fail(io, `refreshQueues: ${engine === "yarn" ? "Failed to re-init queues : " : ""}${refusal}`);
+      const code = complain(io, `refreshQueues: ${engine === "yarn" ? "Failed to re-init queues : " : ""}${refusal}`);
       hint(io, "the old queues stay in force");
       return code;
     }
@@ -60,7 +60,7 @@ export const refreshNodes: Verb = {
   changes: true,
   run(call) {
     const refusal = refresh(call, "nodes");
-    return refusal === undefined ? 0 : fail(call.io, `refreshNodes: ${refusal}`);
+    return refusal === undefined ? 0 : complain(call.io, `refreshNodes: ${refusal}`);
   },
 };
 

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { didYouMean } from "../../base/nearest.js";
-import { printable, wrap } from "../../base/text.js";
+import { printable } from "../../base/text.js";
+import { wrap } from "../../base/wrap.js";
 import { currentUser, hint, type Io, print } from "../io.js";
 import { type Opened, withCluster } from "../state/open.js";
 import { takeGenericOptions } from "./generic-options.js";
@@ -52,14 +53,19 @@ export function say(io: Io, ...lines: readonly string[]): void {
   for (const line of lines) print(io, printable(line));
 }
 
-/** Prints one of Hadoop's complaints and returns the exit code. */
+/** Prints one of Hadoop's complaints, or text that is already laid out, and returns the exit code. */
 export function fail(io: Io, message: string, code = FAILED): number {
   io.stderr.write(`${printable(message)}\n`);
   return code;
 }
 
+/** The same for a complaint in our own words, which is folded. */
+export function complain(io: Io, message: string, code = FAILED): number {
+  return fail(io, wrap(message), code);
+}
+
 export function failNotSimulated(io: Io, what: string, name: string): number {
-  return fail(io, wrap(`${what} is not simulated by hadoop-lbs; \`${name} --help\` lists what is.`));
+  return complain(io, `${what} is not simulated by hadoop-lbs; \`${name} --help\` lists what is.`);
 }
 
 /** Tab-separated and right-aligned, as Java's `%20s` leaves them. */
@@ -83,18 +89,18 @@ export async function runTool(tool: Tool, { io, name, config, args: written }: I
   if (unsimulated) return failNotSimulated(io, `\`${name} ${unsimulated}\``, name);
   if (!verb) {
     const words = wordsOfTool(tool, []);
-    if (args[0] !== undefined) fail(io, `${args[0]}: Unknown command; ${didYouMean(args[0], words, "see below")}`);
+    if (args[0] !== undefined) complain(io, `${args[0]}: Unknown command; ${didYouMean(args[0], words, "see below")}`);
     return fail(io, usage(tool, name));
   }
   const misuse = (message: string): number =>
-    fail(io, `-${wordOf(verb.syntax)}: ${message}\nUsage: ${name} ${synopsis(verb)}`);
+    fail(io, `${wrap(`-${wordOf(verb.syntax)}: ${message}`)}\n${wrap(`Usage: ${name} ${synopsis(verb)}`)}`);
   if (strangers[0] !== undefined) return misuse(`Illegal option ${strangers[0]}`);
   const translated = args.filter((_, index) => index !== at).map((arg) => (optionOf(arg) ? `--${optionOf(arg)}` : arg));
   const parsed = parse(verb, translated);
   if (typeof parsed === "string") return misuse(parsed);
   return withCluster(io, { config, changes: Boolean(verb.changes) }, (opened) => {
     if (tool.needsYarn && opened.cluster.model.engine !== "yarn") {
-      fail(opened.io, `${name}: this cluster runs MRv1, which has no ResourceManager`);
+      complain(opened.io, `${name}: this cluster runs MRv1, which has no ResourceManager`);
       hint(opened.io, "use `hadoop job`, `hadoop queue` and `hadoop mradmin`");
       return FAILED;
     }

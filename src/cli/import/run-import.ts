@@ -9,7 +9,7 @@ import { LIMITS } from "../../base/limits.js";
 import { listSome, printable } from "../../base/text.js";
 import { renderTwin } from "../../report/import.js";
 import { directoryFiles } from "../disk.js";
-import { EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
+import { EXIT, hint, hintCommand, type Io, print, printJson, styleOf, warn } from "../io.js";
 import { shellWord } from "../../base/shell.js";
 import { requireNewDirectory, writeDirectory } from "../write-directory.js";
 import { isAddress, parseAddresses, showAddress } from "./addresses.js";
@@ -135,5 +135,5 @@ function report(io: Io, twin: Twin, out: string, options: ImportOptions): void {
     );
   }
   const next = !twin.check.loads ? "lint" : twin.waiting[0] ? `explain ${shellWord(twin.waiting[0])}` : "shares";
-  if (options.format !== "json") hint(io, `next: cd ${shellWord(out)} && lbs ${next}`);
+  if (options.format !== "json") hintCommand(io, "next:", `cd ${shellWord(out)} && lbs ${next}`);
 }

@@ -1,5 +1,5 @@
 import { UsageError } from "../../base/finding.js";
-import { wrap } from "../../base/text.js";
+import { wrap } from "../../base/wrap.js";
 import { formatDuration } from "../../base/units.js";
 import { describeReason } from "../../report/simulation.js";
 import { jobResult } from "../../sim/results.js";

@@ -1,7 +1,7 @@
 import type { WorkloadEffect } from "../../analysis/plan/plan.js";
 import { commandsOf, foldCommand } from "../../base/shell.js";
 import type { Source } from "../../base/source.js";
-import { indented, wrap } from "../../base/text.js";
+import { indented, wrap } from "../../base/wrap.js";
 import { renderFinding } from "../findings.js";
 import type { Style } from "../style.js";
 import { renderTable } from "../table.js";
