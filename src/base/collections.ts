@@ -42,3 +42,13 @@ export function countLeading<Item>(items: readonly Item[], passes: (item: Item) 
   }
   return low;
 }
+
+/** Works each answer out once. */
+export function memoize<Key, Value>(answer: (key: Key) => Value): (key: Key) => Value {
+  const answers = new Map<Key, Value>();
+  return (key) => {
+    let value = answers.get(key);
+    if (value === undefined) answers.set(key, (value = answer(key)));
+    return value;
+  };
+}

@@ -3,7 +3,8 @@ export const MAX_INT = 2 ** 31 - 1;
 
 /** Java trims only spaces and control characters, so a no-break space stays and spoils the value. */
 export function javaTrim(text: string): string {
-  let [start, end] = [0, text.length];
+  let start = 0;
+  let end = text.length;
   while (start < end && text.charCodeAt(start) <= 0x20) start++;
   while (end > start && text.charCodeAt(end - 1) <= 0x20) end--;
   return text.slice(start, end);

@@ -18,13 +18,16 @@ export function defaultSetting<T>(property: string, value: T): Setting<T> {
   return { property, value };
 }
 
-export function withValue<T>(origin: Origin, value: T): Setting<T> {
-  return { ...origin, value };
+/** Not `{ ...origin, value }`, which is slow in Node.js 20. */
+export function withValue<T>({ property, span, inheritedFrom }: Origin, value: T): Setting<T> {
+  if (inheritedFrom !== undefined) return { property, span, value, inheritedFrom };
+  return span ? { property, span, value } : { property, value };
 }
 
 /** The setting as a child of `parentPath` sees it; it keeps naming the ancestor that declared it. */
 export function inherited<T>(setting: Setting<T>, parentPath: string): Setting<T> {
-  return setting.inheritedFrom === undefined && setting.span ? { ...setting, inheritedFrom: parentPath } : setting;
+  const { property, span, value, inheritedFrom } = setting;
+  return inheritedFrom === undefined && span ? { property, span, value, inheritedFrom: parentPath } : setting;
 }
 
 export function describeOrigin({ property, span, inheritedFrom }: Origin): string {

@@ -17,6 +17,7 @@ export class Source {
   readonly encoding: Encoding;
   readonly hasByteOrderMark: boolean;
   private cachedLineStarts: number[] | undefined;
+  private lastLine = 1;
 
   constructor(file: string, text: string, encoding: Encoding = "utf-8", hasByteOrderMark = encoding === "utf-8-bom") {
     this.file = file;
@@ -31,10 +32,11 @@ export class Source {
 
   spanAt(offset: number, length = 1): Span {
     const starts = this.lineStarts;
-    const line = Math.max(
-      1,
-      countLeading(starts, (start) => start <= offset),
-    );
+    const isOn = (line: number): boolean => starts[line - 1]! <= offset && !(starts[line]! <= offset);
+    // Readers go through a file in order, so most searches can be saved.
+    let line = this.lastLine;
+    if (!isOn(line) && !isOn(++line)) line = countLeading(starts, (start) => start <= offset) || 1;
+    this.lastLine = line;
     return { file: this.file, line, column: offset - starts[line - 1]! + 1, length };
   }
 
@@ -51,7 +53,7 @@ export class Source {
   private get lineStarts(): number[] {
     if (!this.cachedLineStarts) {
       this.cachedLineStarts = [0];
-      for (const ending of this.text.matchAll(/\r\n?|\n/g)) this.cachedLineStarts.push(ending.index + ending[0].length);
+      for (const ending = /\r\n?|\n/g; ending.test(this.text);) this.cachedLineStarts.push(ending.lastIndex);
     }
     return this.cachedLineStarts;
   }

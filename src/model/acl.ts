@@ -4,6 +4,9 @@ export interface Acl {
   readonly groups: readonly string[];
 }
 
+export const EVERYONE: Acl = { everyone: true, users: [], groups: [] };
+export const NOBODY: Acl = { everyone: false, users: [], groups: [] };
+
 /** `user1,user2 group1,group2`. `*` is everyone and a lone space is nobody, so the text must not be trimmed. */
 export function parseAcl(text: string): Acl {
   const space = text.indexOf(" ");
@@ -14,9 +17,7 @@ export function parseAcl(text: string): Acl {
       .split(/\s*[,\n]\s*/)
       .filter(Boolean),
   );
-  return parts.some((part) => part.trim() === "*")
-    ? { everyone: true, users: [], groups: [] }
-    : { everyone: false, users, groups };
+  return parts.some((part) => part.trim() === "*") ? EVERYONE : { everyone: false, users, groups };
 }
 
 export function admits(acl: Acl, user: string, groups: readonly string[]): boolean {

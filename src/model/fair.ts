@@ -1,6 +1,6 @@
 import { defaultSetting, inherited, type Setting } from "../base/setting.js";
 import type { Expression } from "../labels/expression.js";
-import { parseAcl } from "./acl.js";
+import { NOBODY } from "./acl.js";
 import type { Queue } from "./queue.js";
 import type { Resources } from "./resources.js";
 import type { AllocationLimits } from "./scheduling.js";
@@ -121,8 +121,8 @@ export function blankQueue(defaults: FairDefaults, parent: FairQueue, name: stri
     label: label && label !== defaults.defaultQueueLabel ? passed(label) : defaults.defaultQueueLabel,
     labelPolicy: passed(parent.labelPolicy),
     state: parent.state,
-    submitAcl: defaultSetting("aclSubmitApps", parseAcl(" ")),
-    adminAcl: defaultSetting("aclAdministerApps", parseAcl(" ")),
+    submitAcl: defaultSetting("aclSubmitApps", NOBODY),
+    adminAcl: defaultSetting("aclAdministerApps", NOBODY),
     rules: {
       ...defaults.queueDefaults,
       maxContainerAllocation: passed(rules.maxContainerAllocation),

@@ -44,8 +44,9 @@ export function readPartitions(
     const share = name === "" ? undefined : keys.float(shareKey, 0);
     partitions.set(name, { capacity, maximum, masterShare: share?.span ? share : queueShare });
   }
+  if (!parent || !keys.file.legacyMode || partitions.size < 2) return partitions;
   const isAbsolute = [...partitions.values()].map(({ capacity }) => capacity.value.kind === "absolute");
-  if (parent && keys.file.legacyMode && isAbsolute.includes(true) && isAbsolute.includes(false)) {
+  if (isAbsolute.includes(true) && isAbsolute.includes(false)) {
     keys.refuse(
       "mixed-capacity-modes",
       [...partitions.values()][isAbsolute.indexOf(true)]!.capacity,
@@ -70,7 +71,9 @@ function boundByParent(
   partition: string,
 ): Setting<Capacity> {
   const parentMaximum = parent?.rules.partitions.get(partition)?.maximum;
-  const [least, most, parentMost] = [capacity, own, parentMaximum].map((each) => absoluteAmounts(each?.value));
+  const least = absoluteAmounts(capacity.value);
+  const most = absoluteAmounts(own.value);
+  const parentMost = absoluteAmounts(parentMaximum?.value);
   if (most && parentMost && exceeds(keys.file, most, parentMost)) {
     const message = `the maximum of queue ${keys.path} is above that of its parent`;
     keys.refuse("capacity-above-maximum", own, message, `lower it, or raise ${parentMaximum!.property}`);

@@ -1,3 +1,4 @@
+import { memoize } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
 import { defaultSetting, type Origin, type Setting } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
@@ -9,8 +10,8 @@ import type { Properties } from "../xml/properties.js";
 export interface CapacityFile {
   /** The site files, overlaid by the file. */
   readonly properties: Properties;
-  /** The `lastWord` of every key that is set. */
-  readonly lastWords: ReadonlySet<string>;
+  /** False if no key ends with this suffix. */
+  readonly mayBeSet: (suffix: string) => boolean;
   readonly report: Report;
   readonly resourceNames: readonly string[];
   readonly countsOnlyMemory: boolean;
@@ -40,44 +41,45 @@ export class QueueKeys {
     for (let index = 0; index < prefixes.length - 1; index++) {
       if (this.file.properties.raw(prefixes[index]! + suffix)) return prefixes[index]! + suffix;
     }
-    return prefixes.at(-1)! + suffix;
+    return prefixes[prefixes.length - 1]! + suffix;
   }
 
   raw(suffix: string): Setting<string> | undefined {
-    return this.mayBeSet(suffix) ? this.file.properties.raw(this.key(suffix)) : undefined;
+    return this.file.mayBeSet(suffix) ? this.file.properties.raw(this.key(suffix)) : undefined;
   }
 
   text(suffix: string): Setting<string> | undefined {
-    return this.mayBeSet(suffix) ? this.file.properties.text(this.key(suffix)) : undefined;
+    return this.file.mayBeSet(suffix) ? this.file.properties.text(this.key(suffix)) : undefined;
   }
 
   integer(suffix: string, fallback: number): Setting<number> {
     const key = this.key(suffix);
-    if (!this.mayBeSet(suffix)) return defaultSetting(key, fallback);
+    if (!this.file.mayBeSet(suffix)) return defaultSetting(key, fallback);
     return this.file.properties[suffix.endsWith("-lifetime") ? "integer" : "int32"](key, fallback);
   }
 
   float(suffix: string, fallback: number): Setting<number> {
     const key = this.key(suffix);
-    return this.mayBeSet(suffix)
+    return this.file.mayBeSet(suffix)
       ? this.file.properties.float(key, fallback)
       : defaultSetting(key, Math.fround(fallback));
   }
 
   boolean(suffix: string, fallback: boolean): Setting<boolean> {
     const key = this.key(suffix);
-    return this.mayBeSet(suffix) ? this.file.properties.boolean(key, fallback) : defaultSetting(key, fallback);
+    return this.file.mayBeSet(suffix) ? this.file.properties.boolean(key, fallback) : defaultSetting(key, fallback);
   }
 
   /** Reports what Hadoop refuses to start with, at the setting or else at the queue. */
   refuse(rule: string, origin: Origin | undefined, message: string, help: string): void {
     this.file.report(fatal(rule, origin?.span ?? this.span, message, help));
   }
+}
 
-  /** Most settings are written for no queue at all, and looking each one up for every queue would dominate the load. */
-  private mayBeSet(suffix: string): boolean {
-    return this.file.lastWords.has(lastWord(suffix));
-  }
+/** Most settings are written for no queue at all, and looking each one up for every queue would dominate the load. */
+export function suffixFilter(properties: Properties): CapacityFile["mayBeSet"] {
+  const lastWords = new Set(properties.keys(CAPACITY_PREFIX).map(lastWord));
+  return memoize((suffix) => lastWords.has(lastWord(suffix)));
 }
 
 /** The queue's own setting, unless only the wider one is written down. */
@@ -91,13 +93,15 @@ export interface KeyIndex {
   readonly weightedUsers: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
+const HOLDS_A_NAME = /\.(?:accessible-node-labels|user-settings)\./;
+
 export function indexKeys({ properties, report, start }: CapacityFile): KeyIndex {
   const partitions = new Map<string, Set<string>>();
   const weightedUsers = new Map<string, Set<string>>();
   const note = (index: Map<string, Set<string>>, path: string, name: string): void => {
     index.set(path, (index.get(path) ?? new Set<string>()).add(name));
   };
-  for (const key of properties.keys(CAPACITY_PREFIX)) {
+  for (const key of properties.keys(CAPACITY_PREFIX).filter((name) => HOLDS_A_NAME.test(name))) {
     const [path, rest] = splitAt(key, ".accessible-node-labels.");
     if (rest?.includes(".")) note(partitions, path, rest.slice(0, rest.indexOf(".")));
     else if (rest !== undefined) {

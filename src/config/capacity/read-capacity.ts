@@ -2,7 +2,6 @@ import { fatal, type Finding, isFatal, type Report } from "../../base/finding.js
 import { MAX_INT } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
-import { lastWord } from "../../base/text.js";
 import {
   CAPACITY_FILE,
   CAPACITY_PREFIX,
@@ -15,7 +14,7 @@ import type { SchedulerReadContext } from "../context.js";
 import { Properties, type Property } from "../xml/properties.js";
 import { readProperties } from "../xml/read-properties.js";
 import { readAllocationLimits } from "../yarn/allocation.js";
-import type { CapacityFile } from "./keys.js";
+import { type CapacityFile, suffixFilter } from "./keys.js";
 import { readMappings } from "./mappings.js";
 import { readPreemption } from "./preemption.js";
 import { QueueReader } from "./read-queues.js";
@@ -46,7 +45,7 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
   const countsOnlyMemory = calculator.value === "memory";
   const file: CapacityFile = {
     properties,
-    lastWords: new Set(properties.keys(CAPACITY_PREFIX).map(lastWord)),
+    mayBeSet: suffixFilter(properties),
     report,
     resourceNames,
     countsOnlyMemory,

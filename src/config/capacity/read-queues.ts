@@ -2,7 +2,7 @@ import { MAX_INT } from "../../base/java.js";
 import { LIMITS } from "../../base/limits.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
-import { type Acl, parseAcl } from "../../model/acl.js";
+import { type Acl, EVERYONE, NOBODY, parseAcl } from "../../model/acl.js";
 import {
   type AutoCreation,
   CAPACITY_PREFIX,
@@ -25,8 +25,6 @@ import {
   readUserWeights,
 } from "./queue-settings.js";
 const MANAGED = "auto-create-child-queue";
-const EVERYONE = parseAcl("*");
-const NOBODY = parseAcl(" ");
 
 export interface ClusterLimits {
   readonly maximumAllocation: readonly Setting<number>[];
@@ -184,12 +182,16 @@ export class QueueReader {
     const isFlexible = createdBy === "flexible";
     // A leaf that is made this way has no user limit and no share for ApplicationMasters, unless a template gives one.
     const isOpen = isFlexible && isLeaf;
+    // Spreading these into the objects below would be slow.
+    const { accessiblePartitions, defaultPartition } = readPartitionAccess(keys, parent, isLeaf);
+    const { maxLifetimeSeconds, defaultLifetimeSeconds } = readLifetimes(keys, parent);
     const rules: CapacityRules = {
       partitions: readPartitions(keys, shape.partitions, parent, {
         masterShare: isOpen ? undefined : wider.masterShare,
         capacity: isFlexible ? { kind: "weight", weight: 1 } : undefined,
       }),
-      ...readPartitionAccess(keys, parent, isLeaf),
+      accessiblePartitions,
+      defaultPartition,
       ordering: readOrdering(keys, parent, isLeaf),
       sizeBasedWeight: keys.boolean("ordering-policy.fair.enable-size-based-weight", false),
       priority: keys.integer("priority", 0),
@@ -205,7 +207,8 @@ export class QueueReader {
       priorityAcls: isLeaf
         ? readPriorityAcls(keys, limits.maxPriority)
         : defaultSetting(keys.key("acl_application_max_priority"), []),
-      ...readLifetimes(keys, parent),
+      maxLifetimeSeconds,
+      defaultLifetimeSeconds,
       preemptionDisabled: flag("disable_preemption", parent?.rules.preemptionDisabled),
       intraQueuePreemptionDisabled: flag(
         "intra-queue-preemption.disable_preemption",
@@ -220,13 +223,15 @@ export class QueueReader {
       policy: keys.text("label-policy"),
       policyProperty: keys.key("label-policy"),
     };
+    const { label, labelPolicy } = readQueueLabels(declaredLabels, parent, this.file.report);
     return {
       name,
       path: keys.path,
       span,
       children,
       isLeaf,
-      ...readQueueLabels(declaredLabels, parent, this.file.report),
+      label,
+      labelPolicy,
       state: readState(keys, parent),
       submitAcl: readAcl(keys, "acl_submit_applications"),
       adminAcl: readAcl(keys, "acl_administer_queue"),

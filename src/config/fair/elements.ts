@@ -7,7 +7,7 @@ import { type Acl, parseAcl } from "../../model/acl.js";
 import type { FairPolicy, ResourceLimit } from "../../model/fair.js";
 import { MILLI_DISKS, type Resources } from "../../model/resources.js";
 import type { SchedulerReadContext } from "../context.js";
-import { matchAt } from "../xml/faults.js";
+import { skip } from "../xml/faults.js";
 import type { XmlElement } from "../xml/parse-xml.js";
 import { parseResourceText, type ResourceSyntax } from "./resource-text.js";
 import { RESERVATION_ELEMENTS } from "./vocabulary.js";
@@ -66,7 +66,7 @@ export class Elements {
 
   private startsWithMarkup({ span }: XmlElement): boolean {
     const source = this.context.sources.sources.get(span.file);
-    return source !== undefined && matchAt(MARKUP_FIRST, source.text, source.offsetOf(span)) !== null;
+    return source !== undefined && skip(MARKUP_FIRST, source.text, source.offsetOf(span)) > 0;
   }
 
   element(name: string): XmlElement | undefined {

@@ -1,5 +1,5 @@
 import { defaultSetting } from "../../base/setting.js";
-import { parseAcl } from "../../model/acl.js";
+import { EVERYONE } from "../../model/acl.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import { blankQueue, type FairDefaults, type FairQueue, type FairRules, policyConflict } from "../../model/fair.js";
 import { readExpression, readQueueLabels } from "../mapr/queue-labels.js";
@@ -19,7 +19,7 @@ export function readQueues(declaredRoot: Declaration, topLevel: Elements, contex
   const omittedQueues = new Map<string, FairQueue>();
   const build = (declaration: Declaration, blank: FairQueue, parent?: FairQueue, isOmitted = false): FairQueue => {
     const children: FairQueue[] = [];
-    const queue = { ...applySettings(declaration, blank, context), children };
+    const queue = applySettings(declaration, blank, children, context);
     const conflict = parent && !isOmitted ? policyConflict(parent, queue.rules.policy.value, queue.isLeaf) : undefined;
     if (conflict) {
       omittedQueues.set(queue.path, queue);
@@ -72,18 +72,31 @@ function blankRoot(rules: FairRules): FairQueue {
     label: undefined,
     labelPolicy: defaultSetting("labelPolicy", "AND"),
     state: defaultSetting("state", "RUNNING"),
-    submitAcl: defaultSetting("aclSubmitApps", parseAcl("*")),
-    adminAcl: defaultSetting("aclAdministerApps", parseAcl("*")),
+    submitAcl: defaultSetting("aclSubmitApps", EVERYONE),
+    adminAcl: defaultSetting("aclAdministerApps", EVERYONE),
     rules,
   };
 }
 
-function applySettings({ settings, span }: Declaration, blank: FairQueue, context: FileContext): FairQueue {
-  const declared = { label: settings.text("label"), policy: settings.text("labelPolicy") };
-  const own = readQueueLabels({ ...declared, policyProperty: "labelPolicy" }, undefined, context.report);
+function applySettings(
+  { settings, span }: Declaration,
+  blank: FairQueue,
+  children: readonly FairQueue[],
+  context: FileContext,
+): FairQueue {
+  const declared = {
+    label: settings.text("label"),
+    policy: settings.text("labelPolicy"),
+    policyProperty: "labelPolicy",
+  };
+  const own = readQueueLabels(declared, undefined, context.report);
   const queue = {
-    ...blank,
+    name: blank.name,
+    path: blank.path,
     span,
+    children,
+    isLeaf: blank.isLeaf,
+    state: blank.state,
     label: own.label ?? blank.label,
     labelPolicy: own.labelPolicy.span ? own.labelPolicy : blank.labelPolicy,
     submitAcl: settings.acl("aclSubmitApps") ?? blank.submitAcl,

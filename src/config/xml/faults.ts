@@ -41,3 +41,9 @@ export function matchAt(pattern: RegExp, text: string, offset: number): RegExpEx
   pattern.lastIndex = offset;
   return pattern.exec(text);
 }
+
+/** Where a sticky pattern's match at `offset` ends, or 0. Unlike `matchAt`, it allocates nothing. */
+export function skip(pattern: RegExp, text: string, offset: number): number {
+  pattern.lastIndex = offset;
+  return pattern.test(text) ? pattern.lastIndex : 0;
+}

@@ -4,7 +4,7 @@ import { LIMITS } from "../../base/limits.js";
 import { Source, type Span } from "../../base/source.js";
 import { checkDeclaration } from "./declaration.js";
 import { decodeCharacters, expandEntities, readDoctype } from "./entities.js";
-import { type Fault, matchAt, UnreadableXml } from "./faults.js";
+import { type Fault, skip, UnreadableXml } from "./faults.js";
 import { checkWellFormed } from "./well-formed.js";
 
 export interface XmlElement {
@@ -31,6 +31,9 @@ type SpanAt = (offset: number, length?: number) => Span;
 
 const METADATA = XMLParser.getMetaDataSymbol() as symbol;
 const NO_ATTRIBUTES = Object.freeze({});
+const NO_CHILDREN = Object.freeze([]);
+const ASIDE = /\s+|<!--[^]*?-->|<!\[CDATA\[/y;
+const REST_OF_LINE = /[^<\n]*?(?=[<\n]|\]\]>|$)/y;
 const MAX_FAULTS = 200;
 /** Keeps names such as `constructor`, which the parser would refuse, apart from JavaScript's own. */
 const NAME_GUARD = "@";
@@ -117,18 +120,20 @@ function parse(text: string): ParsedNode[] {
 
 /** A large file has tens of thousands of elements, so this allocates little for each. */
 function elementOf(node: ParsedNode, key: string, text: string, spanAt: SpanAt): XmlElement {
-  const children: XmlElement[] = [];
-  let ownText = "";
-  (node[key] as ParsedNode[]).forEach((part) => {
-    const tag = tagOf(part);
-    if (tag === undefined) ownText += textOf(part);
-    else children.push(elementOf(part, tag, text, spanAt));
-  });
+  const parts = node[key] as ParsedNode[];
   const name = key.slice(1);
   const { startIndex } = node[METADATA] as { startIndex: number };
   const span = spanAt(startIndex + 1, name.length);
+  let children: XmlElement[] | undefined;
+  let ownText = "";
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index]!;
+    const tag = part[METADATA] === undefined ? undefined : tagOf(part);
+    if (tag === undefined) ownText += textOf(part);
+    else (children ??= []).push(elementOf(part, tag, text, spanAt));
+  }
   const textSpan = ownText.trim() === "" ? span : spanOfText(text, startIndex, spanAt);
-  return { name, attributes: attributesOf(node), children, text: ownText, span, textSpan };
+  return { name, attributes: attributesOf(node), children: children ?? NO_CHILDREN, text: ownText, span, textSpan };
 }
 
 function tagOf(node: ParsedNode): string | undefined {
@@ -140,7 +145,7 @@ function attributesOf(node: ParsedNode): XmlElement["attributes"] {
   const written = node[":@"] as Record<string, string> | undefined;
   if (!written) return NO_ATTRIBUTES;
   return Object.fromEntries(
-    Object.entries(written).map(([name, value]) => [name.slice(1), decodeCharacters(value.replace(/[\t\n]/g, " "))]),
+    Object.keys(written).map((key) => [key.slice(1), decodeCharacters(written[key]!.replace(/[\t\n]/g, " "))]),
   );
 }
 
@@ -151,7 +156,7 @@ function textOf(node: ParsedNode): string {
 
 function spanOfText(text: string, tagOffset: number, spanAt: SpanAt): Span {
   let start = text.indexOf(">", tagOffset) + 1;
-  for (let aside; (aside = matchAt(/\s+|<!--[^]*?-->|<!\[CDATA\[/y, text, start));) start += aside[0].length;
-  const firstLine = matchAt(/[^<\n]*?(?=[<\n]|\]\]>|$)/y, text, start)![0];
+  for (let end; (end = skip(ASIDE, text, start));) start = end;
+  const firstLine = text.slice(start, skip(REST_OF_LINE, text, start));
   return spanAt(start, Math.max(1, firstLine.trimEnd().length));
 }

@@ -23,6 +23,12 @@ export interface Property {
   readonly onlyLocks?: boolean;
 }
 
+/** The property that decides a key, and its setting once a reader has asked for it. */
+interface Winner {
+  readonly property: Property;
+  setting: Setting<string> | undefined;
+}
+
 /**
  * Hadoop's `Configuration`: the later duplicate wins unless the earlier is final, and variables are replaced on reading.
  * It remembers which keys were asked for.
@@ -30,10 +36,9 @@ export interface Property {
 export class Properties {
   /** Every property in file order, the overridden ones included. */
   readonly all: readonly Property[];
-  private readonly winners = new Map<string, Property>();
+  private readonly winners = new Map<string, Winner>();
+  private readonly names: string[] = [];
   private readonly locked = new Set<string>();
-  private readonly asked = new Set<string>();
-  private readonly settings = new Map<Property, Setting<string>>();
   private readonly report: Report;
 
   constructor(all: readonly Property[], report: Report) {
@@ -41,13 +46,14 @@ export class Properties {
     this.report = report;
     for (const property of all) {
       const key = currentName(property.name);
-      if (!this.locked.has(key) && !property.onlyLocks) this.winners.set(key, property);
+      if (!this.locked.has(key) && !property.onlyLocks) this.winners.set(key, { property, setting: undefined });
       if (property.isFinal) this.locked.add(key);
     }
+    this.winners.forEach(({ property }) => this.names.push(property.name));
   }
 
   keys(prefix = ""): string[] {
-    return [...this.winners.values()].map(({ name }) => name).filter((key) => key.startsWith(prefix));
+    return this.names.filter((key) => key.startsWith(prefix));
   }
 
   isFinal(key: string): boolean {
@@ -56,20 +62,15 @@ export class Properties {
 
   /** The keys that are set and that no reader has asked for. */
   unread(): Property[] {
-    return [...this.winners.values()].filter(({ name }) => !this.asked.has(currentName(name)));
+    return [...this.winners.values()].filter(({ setting }) => !setting).map(({ property }) => property);
   }
 
   /** Untrimmed, as ACLs need. */
   raw(key: string): Setting<string> | undefined {
-    this.asked.add(currentName(key));
-    const property = this.winners.get(currentName(key));
-    if (!property) return undefined;
-    let setting = this.settings.get(property);
-    if (!setting) {
-      setting = { property: property.name, span: property.valueSpan, value: this.expand(property) };
-      this.settings.set(property, setting);
-    }
-    return setting;
+    const winner = this.winners.get(currentName(key));
+    if (!winner) return undefined;
+    const { property } = winner;
+    return (winner.setting ??= { property: property.name, span: property.valueSpan, value: this.expand(property) });
   }
 
   /** The value, without counting the key as asked for and without findings. */
@@ -80,7 +81,7 @@ export class Properties {
 
   /** The value with its variables as they were typed. */
   written(key: string): string | undefined {
-    return this.winners.get(currentName(key))?.value;
+    return this.winners.get(currentName(key))?.property.value;
   }
 
   text(key: string): Setting<string> | undefined {

@@ -40,10 +40,9 @@ function propertiesIn(source: Source, sources: SourceSet, report: Report): Prope
       const { name, value, isFinal = false } = draft;
       draft = {};
       if (!name || !(value ?? isFinal)) return reportDropped(element, name?.text, report);
-      const property = { name: name.text, value: value?.text ?? "", isFinal, nameSpan: name.span };
-      properties.push(
-        value ? { ...property, valueSpan: value.span } : { ...property, valueSpan: span, onlyLocks: true },
-      );
+      const valueSpan = value?.span ?? span;
+      const property = { name: name.text, value: value?.text ?? "", isFinal, nameSpan: name.span, valueSpan };
+      properties.push(value ? property : { ...property, onlyLocks: true });
     }
   };
   const root = parseXmlWithIncludes(source, sources, report);

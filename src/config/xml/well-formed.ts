@@ -1,6 +1,6 @@
 import { LIMITS } from "../../base/limits.js";
 import { characterOf } from "./entities.js";
-import { endOf, matchAt, NAME, type NoteFault, UnreadableXml } from "./faults.js";
+import { endOf, matchAt, NAME, type NoteFault, skip, UnreadableXml } from "./faults.js";
 
 const TAG_NAME = new RegExp(NAME, "y");
 const ATTRIBUTE = new RegExp(String.raw`[ \t\n]+(${NAME})[ \t\n]*=[ \t\n]*("[^"<]*"|'[^'<]*')`, "y");
@@ -8,6 +8,9 @@ const START_TAG_END = /[ \t\n]*(\/?)>/y;
 const END_TAG = new RegExp(String.raw`</(${NAME})[ \t\n]*>`, "y");
 const INSTRUCTION = new RegExp(String.raw`<\?(${NAME})(?:[ \t\n]|\?>)`, "y");
 const AMPERSAND = new RegExp(String.raw`&(#\w+|${NAME});|&+(?!#\w+;|${NAME};)`, "g");
+/** Most of a file is such text and such elements, in which nothing can be wrong. */
+const PLAIN_TEXT = /[^<&\]]*(?=<)/y;
+const PLAIN_ELEMENT = /<([A-Za-z]\w*)>[^<&\]]*<\/\1>/y;
 // eslint-disable-next-line no-control-regex -- these are the characters that XML forbids
 const FORBIDDEN_CHARACTER = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
 
@@ -20,8 +23,8 @@ interface CheckOptions {
 interface OpenElement {
   readonly name: string;
   readonly offset: number;
-  /** The namespace prefixes that it declares. */
-  readonly prefixes: ReadonlySet<string> | undefined;
+  /** The names of its attributes, which may declare namespace prefixes. */
+  readonly keys: ReadonlySet<string> | undefined;
 }
 
 /**
@@ -59,7 +62,8 @@ class Checker {
       this.note({ offset: forbidden, message: `XML does not allow the character U+${code}`, help: "remove it" });
     }
     for (let offset = 0; offset < text.length;) {
-      offset = text[offset] === "<" ? this.markup(offset) : this.characters(offset);
+      if (this.open.length > 0) offset = this.skipPlain(offset);
+      if (offset < text.length) offset = text[offset] === "<" ? this.markup(offset) : this.characters(offset);
     }
     const unclosed = this.open.at(-1);
     if (unclosed) {
@@ -74,6 +78,16 @@ class Checker {
         "write at least <configuration/> or <allocations/>, or delete it",
       );
     return this.pieces.join("") + text.slice(this.copiedTo);
+  }
+
+  private skipPlain(start: number): number {
+    for (let offset = start; ; this.elements++) {
+      offset = skip(PLAIN_TEXT, this.text, offset) || offset;
+      const isWithinLimits = this.elements < LIMITS.xmlElements && this.open.length < LIMITS.xmlDepth;
+      const end = isWithinLimits ? skip(PLAIN_ELEMENT, this.text, offset) : 0;
+      if (end === 0) return offset;
+      offset = end;
+    }
   }
 
   private markup(offset: number): number {
@@ -158,42 +172,51 @@ class Checker {
       const message = `there are more than ${LIMITS.xmlElements} elements`;
       throw new UnreadableXml({ offset, message, help: "check that it is the right file", rule: "limit-exceeded" });
     }
-    const attributes = new Set<string>();
-    let end = offset + 1 + name.length;
+    const nameEnd = offset + 1 + name.length;
+    const { keys, end, isEmpty } =
+      text[nameEnd] === ">" ? { keys: undefined, end: nameEnd + 1, isEmpty: false } : this.attributes(name, nameEnd);
+    if (open.push({ name, offset, keys }) > LIMITS.xmlDepth) {
+      const message = `elements are nested more than ${LIMITS.xmlDepth} deep`;
+      throw new UnreadableXml({ offset, message, help: "nest them less", rule: "limit-exceeded" });
+    }
+    this.checkPrefix(name, offset);
+    keys?.forEach((key) => this.checkPrefix(key, offset));
+    if (isEmpty) open.pop();
+    return end;
+  }
+
+  /** The rest of a start tag, after its name. */
+  private attributes(name: string, start: number): { keys: Set<string>; end: number; isEmpty: boolean } {
+    const { text } = this;
+    const keys = new Set<string>();
+    let end = start;
     for (let match; (match = matchAt(ATTRIBUTE, text, end)); end += match[0].length) {
-      const [whole, key, quoted] = match as unknown as [string, string, string];
-      if (attributes.has(key)) this.stop(end + whole.indexOf(key), key.length, `"${key}" is given twice`, "remove one");
-      attributes.add(key);
+      const { 0: whole, 1: key = "", 2: quoted = "" } = match;
+      if (keys.has(key)) this.stop(end + whole.indexOf(key), key.length, `"${key}" is given twice`, "remove one");
+      keys.add(key);
       this.references(quoted, end + whole.length - quoted.length);
     }
     const closing = matchAt(START_TAG_END, text, end);
     if (!closing) {
       const help = 'write each attribute as name="value", with straight quotes, and end the tag with ">"';
-      this.stop(end + matchAt(/ */y, text, end)![0].length, 1, `the tag <${name}> cannot be read from here`, help);
+      this.stop(skip(/ */y, text, end), 1, `the tag <${name}> cannot be read from here`, help);
     }
-    const declared = [...attributes].flatMap((key) => (key.startsWith("xmlns:") ? key.slice("xmlns:".length) : []));
-    const prefixes = declared.length > 0 ? new Set(declared) : undefined;
-    if (open.push({ name, offset, prefixes }) > LIMITS.xmlDepth) {
-      const message = `elements are nested more than ${LIMITS.xmlDepth} deep`;
-      throw new UnreadableXml({ offset, message, help: "nest them less", rule: "limit-exceeded" });
-    }
-    for (const qualified of [name, ...attributes]) this.checkPrefix(qualified, offset);
-    if (closing[1]) open.pop();
-    return end + closing[0].length;
+    return { keys, end: end + closing[0].length, isEmpty: closing[1] === "/" };
   }
 
   private checkPrefix(qualified: string, tagOffset: number): void {
     if (!this.checksPrefixes || !qualified.includes(":")) return;
     const prefix = qualified.slice(0, qualified.indexOf(":"));
-    if (prefix === "xml" || prefix === "xmlns" || this.open.some(({ prefixes }) => prefixes?.has(prefix))) return;
+    if (prefix === "xml" || prefix === "xmlns" || this.open.some(({ keys }) => keys?.has(`xmlns:${prefix}`))) return;
     const address = qualified.endsWith(":include") ? "http://www.w3.org/2001/XInclude" : "…";
     const help = `add xmlns:${prefix}="${address}" to the root element`;
     this.note({ offset: tagOffset + 1, message: `the prefix of "${qualified}" is not declared`, help });
   }
 
   private endTag(offset: number): number {
-    const [whole, name] = matchAt(END_TAG, this.text, offset) ?? [];
-    if (!whole) this.stop(offset, 2, "this closing tag cannot be read", "write it as </name>");
+    const match = matchAt(END_TAG, this.text, offset);
+    if (!match) this.stop(offset, 2, "this closing tag cannot be read", "write it as </name>");
+    const { 0: whole, 1: name } = match;
     const element = this.open.pop();
     if (!element) this.stop(offset, whole.length, `</${name}> closes nothing`, "remove it");
     if (element.name !== name) {

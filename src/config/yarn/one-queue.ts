@@ -1,6 +1,6 @@
 import { fatal } from "../../base/finding.js";
 import { defaultSetting } from "../../base/setting.js";
-import { parseAcl } from "../../model/acl.js";
+import { EVERYONE } from "../../model/acl.js";
 import type { Queue } from "../../model/queue.js";
 import type { YarnSettings } from "../../model/scheduling.js";
 import type { SchedulerReadContext } from "../context.js";
@@ -18,7 +18,7 @@ export function readOneQueue(context: SchedulerReadContext, scheduler: string): 
 }
 
 function openQueue(name: string, path: string, children: readonly Queue[]): Queue {
-  const everyone = defaultSetting("acl", parseAcl("*"));
+  const everyone = defaultSetting("acl", EVERYONE);
   return {
     name,
     path,

@@ -36,14 +36,14 @@ const RENAMED = new Map([
 export class UnreadCapacityKeys {
   private readonly byPath: ReadonlyMap<string, CapacityQueue>;
   private readonly byName: ReadonlyMap<string, CapacityQueue>;
-  private readonly isSet: (key: string) => boolean;
+  private readonly written: ReadonlySet<string>;
   private readonly unlisted = new Set<string>();
 
-  constructor(root: CapacityQueue, isSet: (key: string) => boolean) {
+  constructor(root: CapacityQueue, written: readonly DeclaredKey[]) {
     const queues = allQueues(root);
     this.byPath = new Map(queues.map((queue) => [queue.path, queue]));
     this.byName = new Map(queues.map((queue) => [queue.name, queue]));
-    this.isSet = isSet;
+    this.written = new Set(written.map(({ name }) => name));
   }
 
   judge(key: DeclaredKey): KeyProblem | undefined {
@@ -93,7 +93,7 @@ export class UnreadCapacityKeys {
     }
     const renamed = RENAMED.get(suffix);
     if (renamed) {
-      const isHarmless = this.isSet(under(renamed)) || key.value.trim() === "*";
+      const isHarmless = this.written.has(under(renamed)) || key.value.trim() === "*";
       const problem = keyProblem("ignored-property", key, "the name suits only early releases", `write ${renamed}`);
       return isHarmless ? { ...problem, severity: "note" } : problem;
     }
@@ -118,7 +118,7 @@ export class UnreadCapacityKeys {
     const because = `only a leaf queue has this setting, and the children of ${parent.path} do not inherit it`;
     const problem = keyProblem("ignored-property", key, because, "set it on each leaf queue");
     const lacksIt = ({ path, isLeaf }: CapacityQueue): boolean =>
-      isLeaf && !this.isSet(`${CAPACITY_PREFIX}${path}.${setting}`);
+      isLeaf && !this.written.has(`${CAPACITY_PREFIX}${path}.${setting}`);
     const isDefault = Number(key.value) === { "user-limit-factor": 1, "minimum-user-limit-percent": 100 }[setting];
     return !isDefault && allQueues(parent).some(lacksIt) ? problem : { ...problem, severity: "note" };
   }
@@ -145,7 +145,8 @@ export class UnreadCapacityKeys {
     const meant = `${CAPACITY_PREFIX}${queue.path}.${setting}`;
     const problem = keyProblem("misplaced-property", key, "a queue's key needs its full path", `write ${meant}`);
     // Ambari ships one such key, with the default value.
-    const isHarmless = this.isSet(meant) || (setting === "minimum-user-limit-percent" && Number(key.value) === 100);
+    const isHarmless =
+      this.written.has(meant) || (setting === "minimum-user-limit-percent" && Number(key.value) === 100);
     return isHarmless ? { ...problem, severity: "note" } : problem;
   }
 }

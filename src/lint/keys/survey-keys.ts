@@ -25,10 +25,10 @@ function* surveyKeys(context: LintContext): Iterable<KeyProblem> {
   const { cluster, propertyFiles } = context;
   const { scheduling } = cluster;
   const all = [...propertyFiles.values()].flat();
-  const names = new Set(all.map(({ name }) => name));
-  const variables = new Set(all.flatMap(({ value }) => value.match(/(?<=\$\{)[^${}\s]+/g) ?? []));
+  const withVariables = all.filter(({ value }) => value.includes("${"));
+  const variables = new Set(withVariables.flatMap(({ value }) => value.match(/(?<=\$\{)[^${}\s]+/g) ?? []));
   const isCapacity = scheduling.kind === "capacity";
-  const queueKeys = isCapacity ? new UnreadCapacityKeys(scheduling.root, (key) => names.has(key)) : undefined;
+  let queueKeys: UnreadCapacityKeys | undefined;
   const unread = new Set(
     [...(isCapacity ? scheduling.unreadKeys : []), ...context.site.unread()].map(({ name }) => name),
   );
@@ -41,12 +41,15 @@ function* surveyKeys(context: LintContext): Iterable<KeyProblem> {
     if (hasPlaceholder(name)) return undefined;
     const misplaced = cluster.engine === "yarn" ? inWrongFile(context, file, key) : undefined;
     if (misplaced) return misplaced;
-    if (isQueueKey) return unread.has(name) && isWholeTree ? queueKeys?.judge(key) : undefined;
+    if (isQueueKey) {
+      if (!isCapacity || !isWholeTree || !unread.has(name)) return undefined;
+      return (queueKeys ??= new UnreadCapacityKeys(scheduling.root, all)).judge(key);
+    }
     const meant = currentName(name) === name ? meantKey(name) : undefined;
     return meant === undefined ? undefined : misspelling(key, meant);
   };
   for (const [file, keys] of propertyFiles) {
-    yield* keys.flatMap((key) => judge(file, key) ?? []);
+    yield* keys.map((key) => judge(file, key)).filter((problem) => problem !== undefined);
     yield* ofOtherSchedulers(context, keys);
   }
 }

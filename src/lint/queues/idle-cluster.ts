@@ -1,13 +1,12 @@
-import { append } from "../../base/collections.js";
 import { withValue } from "../../base/setting.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { resolveJob } from "../../config/workload/resolve-job.js";
-import { parseAcl } from "../../model/acl.js";
+import { EVERYONE } from "../../model/acl.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
-import { allQueues, type Queue } from "../../model/queue.js";
+import { allLeaves, type Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
-import { fitsIn, toResources } from "../../model/resources.js";
+import { fitsIn, type Size, toResources } from "../../model/resources.js";
 import { groupsInPartition, refuseOversize } from "../../scheduler/eligibility.js";
 import { isRefusal, type QueueShare } from "../../scheduler/scheduler.js";
 import { SimJob } from "../../sim/job.js";
@@ -39,6 +38,7 @@ export class IdleCluster {
   readonly plainJob: JobSpec;
   private readonly simulation: Simulation;
   private readonly cluster: Cluster;
+  private openSimulation: Simulation | undefined;
   private cachedShares: readonly QueueShare[] | undefined;
   private cachedTrials: readonly QueueTrial[] | undefined;
 
@@ -84,27 +84,41 @@ export class IdleCluster {
   /** Smallest first: a queue with the settings of a sound one, and at least its room, needs no trial of its own. */
   private runTrials(): QueueTrial[] {
     const { scheduling, resourceNames } = this.cluster;
+    const amountsOf = (size: Size): number[] => toResources(size, resourceNames);
     const rooms = new Map<string, number[]>();
     for (const { path, guaranteed, maximum } of this.shares) {
-      const amounts = [guaranteed, maximum].flatMap((size) => toResources(size, resourceNames));
-      for (const amount of amounts) append(rooms, path, amount);
+      rooms.set(path, (rooms.get(path) ?? []).concat(amountsOf(guaranteed), amountsOf(maximum)));
     }
     const likeness = likenessOf(scheduling);
-    const leaves = allQueues<unknown>(scheduling.root)
-      .filter(({ isLeaf, state, path }) => isLeaf && state.value === "RUNNING" && rooms.has(path))
-      .sort((a, b) => rooms.get(a.path)![0]! - rooms.get(b.path)![0]!);
-    const simulation = new Simulation(openToAll(this.cluster));
-    const soundRooms = new Map<string | undefined, number[]>();
-    return leaves.flatMap((queue) => {
-      const [room, sound] = [rooms.get(queue.path)!, soundRooms.get(likeness.get(queue.path))];
-      if (sound && fitsIn(sound, room)) return [];
-      const trial = this.tryQueue(simulation, queue);
-      if (!trial) soundRooms.set(likeness.get(queue.path), room);
-      return trial ?? [];
-    });
+    const leaves = allLeaves<unknown>(scheduling.root)
+      .filter(({ state, path }) => state.value === "RUNNING" && rooms.has(path))
+      .map((queue) => ({ queue, room: rooms.get(queue.path)!, kind: likeness.get(queue.path) }))
+      .sort((a, b) => a.room[0]! - b.room[0]!);
+    const soundRooms = new Map<number | undefined, number[]>();
+    const trials: QueueTrial[] = [];
+    for (const { queue, room, kind } of leaves) {
+      const sound = soundRooms.get(kind);
+      if (sound && fitsIn(sound, room)) continue;
+      const trial = this.tryQueue(queue);
+      if (trial) trials.push(trial);
+      else soundRooms.set(kind, room);
+    }
+    return trials;
   }
 
-  private tryQueue(simulation: Simulation, queue: Queue): QueueTrial | undefined {
+  /** A second scheduler is built only if the cluster's own would not let a job simply run in this queue. */
+  private simulationFor(queue: Queue): Simulation {
+    const { scheduling } = this.cluster;
+    const preempts =
+      (scheduling.kind === "capacity" || scheduling.kind === "fair") && scheduling.preemption.enabled.value;
+    const placed = preempts
+      ? undefined
+      : this.simulation.engine.scheduler.place({ ...this.plainJob, queue: queue.path });
+    return placed === queue ? this.simulation : (this.openSimulation ??= new Simulation(openToAll(this.cluster)));
+  }
+
+  private tryQueue(queue: Queue): QueueTrial | undefined {
+    const simulation = this.simulationFor(queue);
     const stages = this.plainJob.stages.filter(({ kind }) => kind !== "reduce");
     const jobs: SimJob[] = [];
     const start = (containers: number): Refusal | undefined => {
@@ -130,7 +144,7 @@ function openToAll(cluster: Cluster): Cluster {
     return { ...cluster, aclsEnabled: off, scheduling: { ...scheduling, mappings: [], preemption } };
   }
   if (scheduling.kind !== "fair") return { ...cluster, aclsEnabled: off };
-  const root = { ...scheduling.root, submitAcl: withValue(scheduling.root.submitAcl, parseAcl("*")) };
+  const root = { ...scheduling.root, submitAcl: withValue(scheduling.root.submitAcl, EVERYONE) };
   const placementRules = [{ name: { property: "rule", value: "specified" as const }, create: off }];
   const preemption = { ...scheduling.preemption, enabled: off };
   return { ...cluster, scheduling: { ...scheduling, root, placementRules, preemption } };

@@ -1,30 +1,36 @@
+import { memoize } from "../../base/collections.js";
 import { formatExpression } from "../../labels/expression.js";
 import type { CapacityRules } from "../../model/capacity.js";
 import type { FairRules } from "../../model/fair.js";
 import type { Queue } from "../../model/queue.js";
 import type { Scheduling } from "../../model/scheduling.js";
 
-/** By path, a text that two queues share if, apart from their own size, they treat a lone user's two jobs alike. */
-export function likenessOf(scheduling: Scheduling): Map<string, string> {
+/** By path, a number that two queues share if, apart from their own size, they treat a lone user's two jobs alike. */
+export function likenessOf(scheduling: Scheduling): Map<string, number> {
   if (scheduling.kind === "capacity") return describeTree(scheduling.root, ofCapacity);
-  return scheduling.kind === "fair" ? describeTree(scheduling.root, ofFair) : new Map<string, string>();
+  return scheduling.kind === "fair" ? describeTree(scheduling.root, ofFair) : new Map<string, number>();
 }
 
-function describeTree<Rules>(root: Queue<Rules>, describe: (queue: Queue<Rules>) => unknown[]): Map<string, string> {
-  const texts = new Map<string, string>();
-  const visit = (queue: Queue<Rules>, above: string): void => {
+function describeTree<Rules>(root: Queue<Rules>, describe: (queue: Queue<Rules>) => unknown[]): Map<string, number> {
+  const kinds = new Map<string, number>();
+  let count = 0;
+  const kindOf = memoize<string, number>(() => ++count);
+  const visit = (queue: Queue<Rules>, above: number): void => {
     const label = queue.label && formatExpression(queue.label.value);
-    const text = `${above}/${[label, queue.labelPolicy.value, ...describe(queue)].join(";")}`;
-    texts.set(queue.path, text);
-    for (const child of queue.children) visit(child, text);
+    const kind = kindOf(`${above};${label};${queue.labelPolicy.value};${describe(queue).join(";")}`);
+    kinds.set(queue.path, kind);
+    queue.children.forEach((child) => visit(child, kind));
   };
-  visit(root, "");
-  return texts;
+  visit(root, 0);
+  return kinds;
 }
 
 function ofCapacity({ rules }: Queue<CapacityRules>): unknown[] {
   return [
-    ...[...rules.partitions].map(([name, { masterShare, capacity }]) => [name, masterShare.value, capacity.value.kind]),
+    Array.from(
+      rules.partitions,
+      ([name, { masterShare, capacity }]) => `${name} ${masterShare.value} ${capacity.value.kind}`,
+    ),
     rules.defaultPartition?.value,
     rules.minimumUserPercent.value,
     rules.userLimitFactor.value,

@@ -1,3 +1,4 @@
+import { memoize } from "../../base/collections.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import type { Property } from "../../config/xml/properties.js";
 import { CAPACITY_FILE } from "../../model/capacity.js";
@@ -19,11 +20,12 @@ export const duplicateProperty: Rule = {
     corrected: yarnSite({ [KEY]: 4096 }),
   },
   *check({ propertyFiles, site, jobSite }) {
-    const fileOf = new Map([...propertyFiles].flatMap(([name, keys]) => keys.map((key) => [key, name] as const)));
+    const files = [...propertyFiles.values()];
+    const keysOf = memoize((file: readonly Property[]) => new Set(file));
     const ofScheduler = [...site.all, ...(propertyFiles.get(CAPACITY_FILE) ?? [])];
-    for (const keys of [ofScheduler, jobSite.all, ...propertyFiles.values()]) {
+    for (const keys of [ofScheduler, jobSite.all, ...files]) {
       for (const [loser, winner] of clashes(keys)) {
-        const isSameFile = fileOf.get(loser) === fileOf.get(winner);
+        const isSameFile = files.map(keysOf).some((file) => file.has(loser) && file.has(winner));
         if (isSameFile || !agree(loser, winner)) yield describe(loser, winner, isSameFile);
       }
     }
@@ -34,7 +36,10 @@ export const duplicateProperty: Rule = {
 function clashes(keys: readonly Property[]): [loser: Property, winner: Property][] {
   const winners = new Map<string, Property>();
   const valued = keys.filter(({ onlyLocks }) => !onlyLocks);
-  for (const key of valued) if (!winners.get(currentName(key.name))?.isFinal) winners.set(currentName(key.name), key);
+  for (const key of valued) {
+    const name = currentName(key.name);
+    if (!winners.get(name)?.isFinal) winners.set(name, key);
+  }
   if (winners.size === valued.length) return [];
   return valued.flatMap((key) => {
     const winner = winners.get(currentName(key.name))!;
