@@ -89,3 +89,19 @@ test("a template that loads is named, and Hadoop's own braces are not one", asyn
   expect(await withValue("{{ hadoop_home }}/lib")).toEqual([expect.stringMatching(/^warning/)]);
   expect(await withValue("{{HADOOP_HOME}}/lib")).toEqual([]);
 });
+
+test("the scheduler's own file can lower the maximum allocation, but not raise it", async () => {
+  const key = "yarn.scheduler.maximum-allocation-mb";
+  const withMaximum = (mb: number) => {
+    const files = twoQueues({ "root.adhoc.maximum-allocation-mb": mb });
+    const text = files["capacity-scheduler.xml"]!;
+    const added = properties({ [key]: mb }).replace("<configuration>", "");
+    return {
+      ...files,
+      ...yarnSite({ [key]: 8192 }),
+      "capacity-scheduler.xml": text.replace("</configuration>", added),
+    };
+  };
+  expect(await found(KEY_RULES, withMaximum(4096))).toEqual([expect.stringContaining("that value wins")]);
+  expect(await found(KEY_RULES, withMaximum(16_384))).toEqual([expect.stringContaining("exceed the site's 8192")]);
+});

@@ -10,6 +10,14 @@ import type { QueueKeys } from "./keys.js";
 
 // The settings of one queue that have rules of their own for inheritance or validity.
 
+export interface ClusterLimits {
+  /** The largest container that the cluster grants. */
+  readonly maximumAllocation: readonly Setting<number>[];
+  /** The largest that a queue may name, which the scheduler's own file can raise above that. */
+  readonly allocationCeiling: readonly Setting<number>[];
+  readonly maxPriority: number;
+}
+
 type Parent = CapacityQueue | undefined;
 
 const POLICY_PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.policy.";
@@ -104,14 +112,14 @@ function covers(accessible: readonly string[], name: string): boolean {
 export function readMaximumAllocation(
   keys: QueueKeys,
   parent: Parent,
-  cluster: readonly Setting<number>[],
+  { maximumAllocation: cluster, allocationCeiling }: ClusterLimits,
 ): Setting<number>[] {
   const maximums = parent?.rules.maximumAllocation.map((each, index) =>
     each === cluster[index] ? each : inherited(each, parent.path),
   ) ?? [...cluster];
   const set = (index: number, setting: Setting<number>): void => {
-    maximums[index] = setting;
-    const ceiling = cluster[index]!;
+    maximums[index] = setting.value <= cluster[index]!.value ? setting : cluster[index]!;
+    const ceiling = allocationCeiling[index]!;
     if (setting.value <= ceiling.value) return;
     const amount = `${setting.value} ${keys.file.resourceNames[index]}`;
     const message = `queue ${keys.path} allows containers of ${amount}, and the cluster only ${ceiling.value}`;

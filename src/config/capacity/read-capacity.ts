@@ -53,7 +53,7 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
     start,
   };
   const allocation = readAllocationLimits(context);
-  // The scheduler checks these again with its own file laid over the site's, and its queues keep to that maximum too.
+  // The scheduler checks these again with its own file laid over the site's. A container must fit both maximums.
   const overlaid = readAllocationLimits({ ...context, site: properties });
   checkCalculator(file, calculator, overlaid.minimum);
   const maxPriority = properties.int32("yarn.cluster.max-application-priority", 0);
@@ -61,6 +61,7 @@ export function readCapacity(context: SchedulerReadContext): CapacityScheduling 
     maximumAllocation: allocation.maximumSettings.map((setting, index) =>
       overlaid.maximum[index]! < setting.value ? overlaid.maximumSettings[index]! : setting,
     ),
+    allocationCeiling: overlaid.maximumSettings,
     maxPriority: maxPriority.value,
   });
   const root = reader.readTree();

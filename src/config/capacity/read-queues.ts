@@ -16,6 +16,7 @@ import { checkChildren } from "./check-children.js";
 import { type CapacityFile, indexKeys, type KeyIndex, ownOr, QueueKeys } from "./keys.js";
 import {
   checkUserWeights,
+  type ClusterLimits,
   readLifetimes,
   readMaximumAllocation,
   readOrdering,
@@ -24,12 +25,8 @@ import {
   readState,
   readUserWeights,
 } from "./queue-settings.js";
-const MANAGED = "auto-create-child-queue";
 
-export interface ClusterLimits {
-  readonly maximumAllocation: readonly Setting<number>[];
-  readonly maxPriority: number;
-}
+const MANAGED = "auto-create-child-queue";
 
 interface Shape {
   readonly name: string;
@@ -202,7 +199,7 @@ export class QueueReader {
       userWeights: readUserWeights(keys, parent, shape.weightedUsers),
       maxApplications: ofLeaf("integer", "maximum-applications", -1),
       maxParallelApplications: ownOr(keys.integer("max-parallel-apps", MAX_INT), wider.parallel),
-      maximumAllocation: readMaximumAllocation(keys, parent, limits.maximumAllocation),
+      maximumAllocation: readMaximumAllocation(keys, parent, limits),
       defaultApplicationPriority: ofLeaf("integer", "default-application-priority", 0),
       priorityAcls: isLeaf
         ? readPriorityAcls(keys, limits.maxPriority)

@@ -8,6 +8,7 @@ import type { LintContext, Problem } from "../rule.js";
 import { UnreadCapacityKeys } from "./capacity-keys.js";
 import { type KeyProblem, keyProblem, type KeyRule, misspelling } from "./key-problem.js";
 import { meantKey } from "./known-keys.js";
+
 /** What the YARN daemons take from their site files alone. */
 const SITE_ONLY =
   /^yarn\.(?:scheduler\.(?:fair\.|m(?:in|ax)imum-allocation-)|resourcemanager\.scheduler\.(?:class$|monitor\.enable$)|nodemanager\.resource\.|node-labels\.enabled$|acl\.enable$)/;
@@ -54,7 +55,11 @@ function* surveyKeys(context: LintContext): Iterable<KeyProblem> {
   }
 }
 
-function inWrongFile({ site, jobSite, isAlone }: LintContext, file: string, key: Property): KeyProblem | undefined {
+function inWrongFile(
+  { cluster, site, jobSite, isAlone }: LintContext,
+  file: string,
+  key: Property,
+): KeyProblem | undefined {
   const { name, value } = key;
   const move = (home: string, because: string, inForce: string | undefined): KeyProblem | undefined =>
     inForce?.trim() === value.trim()
@@ -70,8 +75,18 @@ function inWrongFile({ site, jobSite, isAlone }: LintContext, file: string, key:
   }
   if (file !== CAPACITY_FILE) return undefined;
   if (FOR_JOBS.test(name)) return move("mapred-site.xml", "jobs do not read this file", jobSite.written(name));
-  // The scheduler does read its monitors and its maximum allocation from its own file.
-  if (!SITE_ONLY.test(name) || /monitor|maximum/.test(name)) return undefined;
+  // The scheduler does read its monitors from its own file.
+  if (!SITE_ONLY.test(name) || name.includes("monitor")) return undefined;
+  if (name.includes("maximum")) {
+    const maximums = cluster.scheduling.kind === "capacity" ? cluster.scheduling.allocation.maximumSettings : [];
+    const ofSite = maximums.find(({ property }) => property === name)?.value;
+    if (ofSite === undefined || !(Number(value) > ofSite)) return undefined;
+    return move(
+      "yarn-site.xml",
+      `until the queues are refreshed, no container may exceed the site's ${ofSite}`,
+      undefined,
+    );
+  }
   return move("yarn-site.xml", "YARN takes it from the site files", site.written(name));
 }
 

@@ -4,6 +4,7 @@ import type { Property } from "../../config/xml/properties.js";
 import { CAPACITY_FILE } from "../../model/capacity.js";
 import { yarnSite } from "../capacity-examples.js";
 import { properties } from "../example-files.js";
+import { keyProblems } from "../keys/survey-keys.js";
 import type { Problem, Rule } from "../rule.js";
 
 const KEY = "yarn.scheduler.maximum-allocation-mb";
@@ -19,14 +20,17 @@ export const duplicateProperty: Rule = {
     flagged: { "yarn-site.xml": properties({ [KEY]: 16384, again: 4096 }).replace("again", KEY) },
     corrected: yarnSite({ [KEY]: 4096 }),
   },
-  *check({ propertyFiles, site, jobSite }) {
+  *check(context) {
+    const { propertyFiles, site, jobSite } = context;
+    const misplaced = new Set(keyProblems(context, "misplaced-property").map(({ span }) => span));
     const files = [...propertyFiles.values()];
     const keysOf = memoize((file: readonly Property[]) => new Set(file));
     const ofScheduler = [...site.all, ...(propertyFiles.get(CAPACITY_FILE) ?? [])];
     for (const keys of [ofScheduler, jobSite.all, ...files]) {
       for (const [loser, winner] of clashes(keys)) {
         const isSameFile = files.map(keysOf).some((file) => file.has(loser) && file.has(winner));
-        if (isSameFile || !agree(loser, winner)) yield describe(loser, winner, isSameFile);
+        if (isSameFile || !(agree(loser, winner) || misplaced.has(winner.nameSpan)))
+          yield describe(loser, winner, isSameFile);
       }
     }
   },
