@@ -58,6 +58,16 @@ export function isFatal(finding: Finding): boolean {
   return finding.fatal === true;
 }
 
+/** Several readers may meet one fault. It is fatal if any of them says so. */
+export function distinctFindings(findings: Iterable<Finding>): Finding[] {
+  const distinct = new Map<string, Finding>();
+  for (const finding of findings) {
+    const key = `${formatSpan(finding.span)} ${finding.rule} ${finding.message}`;
+    if (!distinct.get(key)?.fatal) distinct.set(key, finding);
+  }
+  return [...distinct.values()];
+}
+
 export function throwIfFatal(findings: readonly Finding[], sources: ReadonlyMap<string, Source>): void {
   const fatalFindings = findings.filter(isFatal);
   if (fatalFindings.length > 0) throw new InputError(fatalFindings, sources);

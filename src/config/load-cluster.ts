@@ -1,4 +1,4 @@
-import { type Finding, isFatal, type Report } from "../base/finding.js";
+import { distinctFindings, type Finding, isFatal, type Report } from "../base/finding.js";
 import { defaultSetting, type Setting, withValue } from "../base/setting.js";
 import { formatSpan, type Source } from "../base/source.js";
 import { parseAcl } from "../model/acl.js";
@@ -45,15 +45,13 @@ export interface LoadedCluster {
 
 /** `loadCluster`, of `src/load.ts`, before it is given the list of schedulers. */
 export function loadWith(schedulers: SchedulerReaders, files: ConfigFiles, options: LoadOptions): LoadedCluster {
-  const findings = new Map<string, Finding>();
+  const findings: Finding[] = [];
   const assumptions = new Set<string>();
   const unmodelled = new Map<string, Unmodelled>();
   const assume = (sentence: string): void => void assumptions.add(sentence);
-  // Several readers may ask for one key, and so meet one fault.
   const report: Report = (reported) => {
     const finding = blameTemplate(reported, sources.sources.get(reported.span.file));
-    const identity = `${formatSpan(finding.span)} ${finding.rule} ${finding.message}`;
-    if (!findings.get(identity)?.fatal) findings.set(identity, finding);
+    findings.push(finding);
     if (finding.rule === ENVIRONMENT_RULE) assume(finding.message);
   };
   const notModelled: ReadContext["notModelled"] = ({ property, span }, instead) => {
@@ -65,7 +63,7 @@ export function loadWith(schedulers: SchedulerReaders, files: ConfigFiles, optio
   const file = readClusterFile(sources, report);
   const { engine, site, jobSite } = readSiteFiles({ sources, report, assume }, file?.value.engine, options.adjustSite);
   // What an unreadable file seems to leave open, it may well settle.
-  const isSiteReadable = ![...findings.values()].some(isFatal);
+  const isSiteReadable = !findings.some(isFatal);
   const context: ReadContext = { engine, sources, site, report, assume, notModelled };
   const onFile = withListedNodes(readInventory(context, file), options.listedNodes, context);
   const inventory = options.adjustInventory?.(onFile) ?? onFile;
@@ -89,7 +87,7 @@ export function loadWith(schedulers: SchedulerReaders, files: ConfigFiles, optio
   };
   return {
     cluster,
-    findings: [...findings.values()],
+    findings: distinctFindings(findings),
     sources: sources.sources,
     site,
     jobSite,

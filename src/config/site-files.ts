@@ -4,6 +4,7 @@ import type { ReadContext } from "./context.js";
 import type { SourceSet } from "./files.js";
 import { Properties, type Property } from "./xml/properties.js";
 import { readProperties } from "./xml/read-properties.js";
+import { skimKeys } from "./xml/skim.js";
 
 export interface SiteFiles {
   readonly engine: EngineKind;
@@ -43,7 +44,8 @@ function inferEngine(
 ): EngineKind {
   const framework = properties.findLast(({ name }) => name === "mapreduce.framework.name")?.value.trim();
   if (framework === "yarn") return "yarn";
-  const keys = [...properties.map(({ name }) => name), ...capacityKeys(sources)];
+  // Both engines have a file of this name. The scheduler that uses it reports its faults.
+  const keys = [...properties.map(({ name }) => name), ...skimKeys(sources.peek(CAPACITY_FILE)?.text ?? "")];
   if (framework !== "classic" && !keys.some((key) => JOBTRACKER_KEY.test(key))) return "yarn";
   if (keys.some((key) => YARN_KEY.test(key))) {
     assume("the engine is YARN, since there are YARN settings beside the JobTracker's");
@@ -51,10 +53,4 @@ function inferEngine(
   }
   assume("the engine is MRv1, since there are JobTracker settings and no YARN ones");
   return "mrv1";
-}
-
-/** Both engines have a file of this name. It is only skimmed here: the scheduler that uses it reports its faults. */
-function capacityKeys(sources: SourceSet): string[] {
-  const text = sources.peek(CAPACITY_FILE)?.text.replace(/<!--[^]*?(?:-->|$)/g, "") ?? "";
-  return Array.from(text.matchAll(/(?:<name>|\bname=["'])\s*([\w.-]+)/g), (match) => match[1]!);
 }

@@ -1,5 +1,6 @@
 import type { Source } from "../base/source.js";
 import { baseName } from "../config/files.js";
+import { withoutComments } from "../config/xml/skim.js";
 import { CAPACITY_FILE } from "../model/capacity.js";
 
 export type FileKind =
@@ -51,7 +52,7 @@ function topLevelFields(text: string): Set<string> {
 }
 
 function xmlKind(name: string, whole: string): FileKind | undefined {
-  const text = whole.replace(/<!--[^]*?(?:-->|$)/g, "");
+  const text = withoutComments(whole);
   const root = /<([A-Za-z][\w:.-]*)/.exec(text)?.[1];
   if (root === "allocations" || (root !== "configuration" && /<(?:queue|pool) +name/.test(text))) {
     const countsSlots = /<(?:(?:min|max)(?:Maps|Reduces)|maxRunningJobs|(?:user|pool)MaxJobsDefault)>/.test(text);

@@ -2,6 +2,7 @@ import { unique } from "../base/collections.js";
 import type { Source } from "../base/source.js";
 import { type ConfigFiles, memoryFiles } from "../config/files.js";
 import type { LoadedCluster } from "../config/load-cluster.js";
+import { skimKeys } from "../config/xml/skim.js";
 import { loadCluster } from "../load.js";
 import { CAPACITY_FILE } from "../model/capacity.js";
 import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES, type YarnScheduler } from "../model/scheduling.js";
@@ -30,10 +31,10 @@ function mapredSite(scheduler: string, more: Record<string, string>): Record<str
 
 /** MRv1 lists its queues in the site file, so take those that the file has settings for. */
 function queuesNamedIn({ text }: Source): Record<string, string> {
-  const keys = text
-    .replace(/<!--[^]*?(?:-->|$)/g, "")
-    .matchAll(/<name>\s*mapred\.(?:capacity-scheduler\.)?queue\.([\w-]+)\./g);
-  return { "mapred.queue.names": unique([...keys].map((key) => key[1])).join() || "default" };
+  const names = skimKeys(text).flatMap(
+    (key) => /^mapred\.(?:capacity-scheduler\.)?queue\.([\w-]+)\./.exec(key)?.[1] ?? [],
+  );
+  return { "mapred.queue.names": unique(names).join() || "default" };
 }
 
 const SETUPS: Readonly<Record<Exclude<FileKind, "labels">, Setup>> = {

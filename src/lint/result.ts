@@ -1,5 +1,5 @@
-import type { Finding } from "../base/finding.js";
-import { formatSpan, type Source } from "../base/source.js";
+import { distinctFindings, type Finding } from "../base/finding.js";
+import type { Source } from "../base/source.js";
 import { compareText } from "../base/text.js";
 import type { Cluster } from "../model/cluster.js";
 
@@ -14,14 +14,9 @@ export interface LintResult extends Pick<Cluster, "assumptions" | "unmodelled"> 
   readonly sources: ReadonlyMap<string, Source>;
 }
 
-/** In the order of files and lines, each once: several readers may meet one fault. */
+/** In the order of files and lines, each once. */
 export function inOrder(findings: readonly Finding[]): Finding[] {
-  const distinct = new Map<string, Finding>();
-  for (const finding of findings) {
-    const key = `${formatSpan(finding.span)} ${finding.rule} ${finding.message}`;
-    if (!distinct.get(key)?.fatal) distinct.set(key, finding);
-  }
-  return [...distinct.values()].sort(
+  return distinctFindings(findings).sort(
     ({ span: a }, { span: b }) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column,
   );
 }

@@ -9,6 +9,7 @@ import {
   type Portion,
 } from "../../model/capacity.js";
 import { MEMORY, noResources, type Resources } from "../../model/resources.js";
+import { convertUnit } from "../yarn/resource-types.js";
 import { type CapacityFile, ownOr, type QueueKeys } from "./keys.js";
 
 const ABSOLUTE = /^\[[\w.,\-= /]+\]\n?$/;
@@ -17,12 +18,6 @@ const MAX_WEIGHT = 10_000;
 const ALL: Capacity = { kind: "percent", percent: 100 };
 const NOTHING: Capacity = { kind: "percent", percent: 0 };
 const FORMS = "write a percentage without the sign (40), a weight (2w) or resources ([memory=8192,vcores=8])";
-
-const MB_PER_UNIT = new Map([
-  ["", 1],
-  ...["k", "M", "G", "T", "P"].map((unit, power) => [unit, 1000 ** (power + 1) / 2 ** 20] as const),
-  ...["Ki", "Mi", "Gi", "Ti", "Pi"].map((unit, power) => [unit, 1024 ** (power - 1)] as const),
-]);
 
 /** What a queue gets in each of `names`. */
 export function readPartitions(
@@ -159,8 +154,8 @@ function parsePortion(text: string, mustBeWhole: boolean): Portion | undefined {
   const amount = parseJavaDouble(digits);
   if (amount === undefined) return undefined;
   if (unit === "%" || unit === "w") return { kind: unit === "%" ? "percent" : "weight", amount: Math.fround(amount) };
-  const factor = MB_PER_UNIT.get(unit);
+  const converted = convertUnit(amount, unit || "Mi", "Mi");
   // Hadoop skips an amount whose unit it does not know.
-  if (factor === undefined) return { kind: "absolute", amount: 0 };
-  return mustBeWhole && !/^-?\d+$/.test(digits) ? undefined : { kind: "absolute", amount: Math.trunc(amount * factor) };
+  if (Number.isNaN(converted)) return { kind: "absolute", amount: 0 };
+  return mustBeWhole && !/^-?\d+$/.test(digits) ? undefined : { kind: "absolute", amount: Math.trunc(converted) };
 }

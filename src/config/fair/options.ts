@@ -4,6 +4,7 @@ import type { FairOptions, FairPreemption } from "../../model/fair.js";
 import { MEMORY, VCORES } from "../../model/resources.js";
 import type { SchedulerReadContext } from "../context.js";
 import type { Properties } from "../xml/properties.js";
+import { parseResourceAmount } from "../yarn/resource-types.js";
 
 export const FAIR_PREFIX = "yarn.scheduler.fair.";
 
@@ -20,10 +21,6 @@ const BASIC_INCREMENTS: Readonly<Record<number, { key: string; fallback: number 
   [MEMORY]: { key: "yarn.scheduler.increment-allocation-mb", fallback: 1024 },
   [VCORES]: { key: "yarn.scheduler.increment-allocation-vcores", fallback: 1 },
 };
-const BYTES_PER_UNIT = new Map([
-  ...["k", "M", "G", "T", "P"].map((unit, index) => [unit, 1000 ** (index + 1)] as const),
-  ...["Ki", "Mi", "Gi", "Ti", "Pi"].map((unit, index) => [unit, 1024 ** (index + 1)] as const),
-]);
 
 export function readOptions(context: SchedulerReadContext): FairOptions {
   const { site } = context;
@@ -66,18 +63,13 @@ function readIncrement(name: string, index: number, { site, report }: SchedulerR
   const basic = BASIC_INCREMENTS[index];
   const older = basic && site.integer(basic.key, basic.fallback);
   const text = site.text(key);
-  const increment = text ? withValue(text, parseIncrement(text.value, index)) : (older ?? defaultSetting(key, 0));
+  const increment = text
+    ? withValue(text, parseResourceAmount(text.value, name, site) ?? NaN)
+    : (older ?? defaultSetting(key, 0));
   if (increment.value > 0 || (!basic && increment.value === 0)) return increment;
   const message = `${increment.property} is "${text?.value ?? increment.value}", which is not an amount above zero`;
   report(fatal("invalid-value", increment.span!, message, `write a whole number, such as ${basic?.fallback ?? 1}`));
   return defaultSetting(key, basic?.fallback ?? 0);
-}
-
-/** `NaN` for what is not an amount with an optional unit, such as `512Mi`. */
-function parseIncrement(text: string, index: number): number {
-  const [, digits, unit] = /^(\d+) ?([a-z]*)$/i.exec(text) ?? [];
-  if (!unit) return Number(digits);
-  return Math.trunc((Number(digits) * (BYTES_PER_UNIT.get(unit) ?? NaN)) / (index === MEMORY ? 1024 ** 2 : 1));
 }
 
 function nameUnmodelled({ site, notModelled, labelling }: SchedulerReadContext): void {

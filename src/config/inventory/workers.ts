@@ -1,5 +1,6 @@
 import { fatal } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
+import { truncate } from "../../base/text.js";
 import { formatMemory, plural } from "../../base/units.js";
 import { DEFAULT_RACK, NO_PARTITION, type Node } from "../../model/node.js";
 import { MAP_SLOTS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
@@ -17,14 +18,8 @@ export function readWorkers(context: ReadContext, resourceNames: readonly string
   for (const { host, span } of listedHosts(source, report)) {
     if (/[^\p{L}\p{N}_.:@-]/u.test(host)) {
       const help = "write one host name on each line; ranges belong in cluster.yaml";
-      report(
-        fatal(
-          "invalid-value",
-          { ...span, length: source.lineText(span.line).length - span.column + 1 },
-          `"${host.slice(0, 80)}" is not a host name`,
-          help,
-        ),
-      );
+      const restOfLine = { ...span, length: source.lineText(span.line).length - span.column + 1 };
+      report(fatal("invalid-value", restOfLine, `"${truncate(host, 80)}" is not a host name`, help));
       break;
     }
     // The list is handed to ssh, so a user may come before the host.

@@ -63,7 +63,6 @@ export function optional<T>(
 export function oneOrMore<T>(item: Scalar<T>): v.GenericSchema<unknown, T[]> {
   return v.pipe(
     v.unknown(),
-
     v.transform((value): unknown[] => (Array.isArray(value) ? value : [value])),
     v.array(item),
     v.metadata({ anyOf: [item, v.array(item)] }),

@@ -167,7 +167,14 @@ class TreeBuilder {
       if (name === undefined) this.fail(pair.key, "a field's name must be plain text", QUOTE_HELP);
       else if (name === "<<") merged.push(...(Array.isArray(item.children) ? (item.children as Item[]) : [item]));
       else if (children.has(name)) this.fail(pair.key, `"${name}" is given twice`, 'remove one, or add a missing "- "');
-      else children.set(name, { ...item, key: pair.key });
+      else
+        children.set(name, {
+          value: item.value,
+          node: item.node,
+          children: item.children,
+          weight: item.weight,
+          key: pair.key,
+        });
     }
     for (const { children: others, node: place } of merged) {
       if (!others || !("get" in others)) this.fail(place ?? node, '"<<" merges only mappings', "name a mapping");

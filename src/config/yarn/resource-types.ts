@@ -10,6 +10,11 @@ const UNITS: ReadonlyMap<string, number> = new Map([
   ...["Ki", "Mi", "Gi", "Ti", "Pi"].map((unit, index) => [unit, 1024 ** (index + 1)] as const),
 ]);
 
+/** An amount in another of YARN's units; `NaN` if it lacks either. */
+export function convertUnit(amount: number, from: string, to: string): number {
+  return (amount * (UNITS.get(from) ?? NaN)) / (UNITS.get(to) ?? NaN);
+}
+
 /** An optional domain, then a name that starts with a letter. `memory` is an old spelling that YARN refuses. */
 export function isResourceName(name: string): boolean {
   const [last = "", domain, ...more] = name.split("/").reverse();
@@ -37,6 +42,6 @@ export function parseResourceAmount(text: string, resource: string, site: Proper
   const ownUnit = /^memory(?:-mb)?$/.test(resource)
     ? "Mi"
     : (site.text(`${RESOURCE_TYPES_KEY}.${resource}.units`)?.value ?? "");
-  const amount = Math.floor((Number(digits) * (UNITS.get(unit!) ?? NaN)) / (UNITS.get(ownUnit) ?? NaN));
+  const amount = Math.floor(convertUnit(Number(digits), unit!, ownUnit));
   return Number.isSafeInteger(amount) ? amount : undefined;
 }
