@@ -5,6 +5,18 @@ export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item)
   else lists.set(key, [item]);
 }
 
+interface Cache<Key, Value> {
+  has(key: Key): boolean;
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+/** What a `Map` or a `WeakMap` has under a key, which is worked out and put there if need be. */
+export function cached<Key, Value>(cache: Cache<Key, Value>, key: Key, workOut: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, workOut());
+  return cache.get(key) as Value;
+}
+
 /** `Map.groupBy`, which Node.js 20 lacks. */
 export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();

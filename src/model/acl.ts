@@ -1,3 +1,5 @@
+import { cached } from "../base/collections.js";
+
 export interface Acl {
   readonly everyone: boolean;
   readonly users: readonly string[];
@@ -20,8 +22,15 @@ export function parseAcl(text: string): Acl {
   return parts.some((part) => part.trim() === "*") ? EVERYONE : { everyone: false, users, groups };
 }
 
+const MEMBERS = new WeakMap<readonly string[], ReadonlySet<string>>();
+const SHORT_LIST = 16;
+
+function lists(names: readonly string[], name: string): boolean {
+  return names.length <= SHORT_LIST ? names.includes(name) : cached(MEMBERS, names, () => new Set(names)).has(name);
+}
+
 export function admits(acl: Acl, user: string, groups: readonly string[]): boolean {
-  return acl.everyone || acl.users.includes(user) || groups.some((group) => acl.groups.includes(group));
+  return acl.everyone || lists(acl.users, user) || groups.some((group) => lists(acl.groups, group));
 }
 
 export function formatAcl({ everyone, users, groups }: Acl): string {

@@ -1,4 +1,5 @@
-import { append } from "../base/collections.js";
+import { append, cached } from "../base/collections.js";
+import { nearest } from "../base/nearest.js";
 import type { CapacityQueue } from "./capacity.js";
 import { allQueues } from "./queue.js";
 import { parentPath } from "./queue-path.js";
@@ -10,6 +11,7 @@ export type Destination = { readonly path: string; readonly exists: boolean } | 
 export class QueueDirectory {
   private readonly byPath = new Map<string, CapacityQueue>();
   private readonly byName = new Map<string, CapacityQueue[]>();
+  private readonly guesses = new Map<string, string | undefined>();
 
   constructor(root: CapacityQueue) {
     for (const queue of allQueues(root)) this.add(queue);
@@ -29,6 +31,17 @@ export class QueueDirectory {
   namesakes(name: string): readonly CapacityQueue[] {
     const namesakes = this.byName.get(name) ?? [];
     return namesakes.length > 1 && !this.byPath.has(name) ? namesakes : [];
+  }
+
+  /** The name or the path of the leaf that was most likely meant. */
+  nearestLeaf(name: string): string | undefined {
+    return cached(this.guesses, name, () => {
+      const leaves = [...this.byPath.values()].filter(({ isLeaf, rules }) => isLeaf && !rules.createdBy);
+      return nearest(
+        name,
+        leaves.flatMap((leaf) => [leaf.name, leaf.path]),
+      );
+    });
   }
 
   whyMissing(name: string): string {

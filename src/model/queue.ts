@@ -1,3 +1,4 @@
+import { cached, groupBy } from "../base/collections.js";
 import type { Setting } from "../base/setting.js";
 import type { Span } from "../base/source.js";
 import type { Expression } from "../labels/expression.js";
@@ -49,16 +50,33 @@ export function queuesByPath<Rules>(root: Queue<Rules>): Map<string, Queue<Rules
 
 /** Why a parent takes no job, with the leaves that would. */
 export function describeParent(parent: Queue<unknown>): string {
-  const [leaf] = allLeaves(parent);
+  const leaf = firstLeaf(parent);
   return `it is a parent queue, so name a leaf below it${leaf ? `, such as ${leaf.path}` : ""}`;
 }
 
+export function firstLeaf<Rules>(queue: Queue<Rules>): Queue<Rules> | undefined {
+  if (queue.isLeaf) return queue;
+  for (const child of queue.children) {
+    const leaf = firstLeaf(child);
+    if (leaf) return leaf;
+  }
+  return undefined;
+}
+
+const NAMES = new WeakMap<Queue, ReadonlyMap<string, Queue>>();
+
 /** Finds a queue by its full path, by its path without `root.`, or by a last name that only one queue has. */
 export function findQueue<Rules>(root: Queue<Rules>, name: string): Queue<Rules> | undefined {
-  const queues = allQueues(root);
-  const byPath = queues.find(({ path }) => path === name) ?? queues.find(({ path }) => path === `root.${name}`);
-  const byName = queues.filter((queue) => queue.name === name);
-  return byPath ?? (byName.length === 1 ? byName[0] : undefined);
+  const names = cached(NAMES, root, () => {
+    const queues = allQueues(root);
+    const byName = [...groupBy(queues, (queue) => queue.name)].filter(([, namesakes]) => namesakes.length === 1);
+    return new Map([
+      ...byName.map(([own, [queue]]) => [own, queue!] as const),
+      ...queues.slice(1).map((queue) => [queue.path.slice("root.".length), queue] as const),
+      ...queuesByPath(root),
+    ]);
+  });
+  return names.get(name) as Queue<Rules> | undefined;
 }
 
 /** The declared queues from the root down to a path. */

@@ -1,10 +1,14 @@
+import { cached } from "../base/collections.js";
 import { type Expression, formatExpression, satisfies } from "../labels/expression.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Load } from "../model/job.js";
 import { effectiveLabel } from "../model/labelling.js";
 import type { Queue } from "../model/queue.js";
+import type { Refusal } from "../model/refusal.js";
 import { addTo, noResources } from "../model/resources.js";
+import { refuseIfFull } from "../scheduler/eligibility.js";
 import type { Scheduler, SchedulerContext, SchedulerFactory } from "../scheduler/scheduler.js";
+import type { NodeGroup } from "../scheduler/state.js";
 import { Endings, takeDue } from "./endings.js";
 import type { HostTable } from "./hosts.js";
 import { SimContainer, type SimJob, type SimStage } from "./job.js";
@@ -42,6 +46,7 @@ export class Engine implements SchedulerContext {
   private watchCount = 0;
   private readonly eligibility = new Map<string, Uint8Array>();
   private idleAtVersion = -1;
+  private fullness = { version: -1, answers: new Map<string, Refusal | undefined>() };
 
   constructor(cluster: Cluster, host: EngineHost, createScheduler: SchedulerFactory) {
     this.cluster = cluster;
@@ -171,6 +176,13 @@ export class Engine implements SchedulerContext {
 
   kill(job: SimJob, why: string): void {
     this.host.kill(job, why);
+  }
+
+  /** Finding the cluster full means visiting every node, and most jobs ask the same. */
+  refuseIfFull(groups: readonly NodeGroup[], stage: SimStage): Refusal | undefined {
+    if (this.fullness.version !== this.version) this.fullness = { version: this.version, answers: new Map() };
+    const key = `${stage.size.join()} ${groups.map(({ index }) => index).join()}`;
+    return cached(this.fullness.answers, key, () => refuseIfFull(groups, stage));
   }
 
   wakeNodes(nodes?: Iterable<SimNode>): void {

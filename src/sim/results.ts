@@ -15,9 +15,8 @@ export interface Reason {
   readonly line?: number;
 }
 
-export interface JobResult {
-  readonly name: string;
-  readonly user: string;
+/** How far a job has come. */
+export interface Standing {
   readonly queue: string | null;
   readonly state: JobStatus;
   readonly submitMs: number;
@@ -27,6 +26,11 @@ export interface JobResult {
   /** The containers that it holds, its ApplicationMaster included. */
   readonly running: number;
   readonly preempted: number;
+}
+
+export interface JobResult extends Standing {
+  readonly name: string;
+  readonly user: string;
   /** Where its tasks ran. */
   readonly hosts: readonly string[];
   readonly reason?: Reason;
@@ -42,11 +46,8 @@ export function toReason(refusal: Refusal): Reason {
   return { kind, message: describeRefusal(refusal), ...(setting && { property: setting.property }), ...place };
 }
 
-export function jobResult(simulation: Simulation, job: SimJob): JobResult {
-  const refusal = reasonFor(simulation.engine, job);
+export function standingOf(job: SimJob): Standing {
   return {
-    name: job.spec.name,
-    user: job.spec.user,
     queue: job.queuePath ?? null,
     state: job.status,
     submitMs: job.spec.submitMs,
@@ -54,6 +55,15 @@ export function jobResult(simulation: Simulation, job: SimJob): JobResult {
     finishMs: job.status === "finished" ? job.endMs! : null,
     running: job.isLive ? job.containers.size : 0,
     preempted: job.preempted,
+  };
+}
+
+export function jobResult(simulation: Simulation, job: SimJob): JobResult {
+  const refusal = reasonFor(simulation.engine, job);
+  return {
+    name: job.spec.name,
+    user: job.spec.user,
+    ...standingOf(job),
     hosts: job.hosts.names(),
     ...(refusal && { reason: toReason(refusal) }),
     ...(job.killedBecause !== undefined && { killedBecause: job.killedBecause }),

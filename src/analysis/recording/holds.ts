@@ -1,7 +1,6 @@
 import { append } from "../../base/collections.js";
 import { Heap } from "../../base/heap.js";
 import type { Refusal, RefusalKind } from "../../model/refusal.js";
-import { refuseIfFull } from "../../scheduler/eligibility.js";
 import type { SimContainer, SimJob } from "../../sim/job.js";
 import type { Observer } from "../../sim/observer.js";
 import { reasonFor } from "../../sim/reason.js";
@@ -52,7 +51,6 @@ export class HoldRecorder implements Observer {
   private readonly touched: Watch[] = [];
   private readonly agenda = new Heap<{ watch: Watch; dueMs: number }>((a, b) => a.dueMs - b.dueMs);
   private readonly lost = new Map<RefusalKind, { jobs: Set<SimJob>; waitingMs: number; heldBackMs: number }>();
-  private readonly fullness = new Map<string, Refusal | undefined>();
 
   constructor(simulation: Simulation, keepsHolds: boolean) {
     this.simulation = simulation;
@@ -91,7 +89,6 @@ export class HoldRecorder implements Observer {
     }
     for (const watch of touched) this.sample(watch, toMs);
     touched.length = 0;
-    if (this.fullness.size > 0) this.fullness.clear();
   }
 
   /** The largest loss first. */
@@ -112,7 +109,7 @@ export class HoldRecorder implements Observer {
     const { job, open } = watch;
     const { engine, nowMs } = this.simulation;
     const isAsking = job.isLive && job.stages.some((stage) => stage.pending > 0);
-    const refusal = isAsking ? reasonFor(engine, job, this.refuseIfFullOnce) : undefined;
+    const refusal = isAsking ? reasonFor(engine, job) : undefined;
     const hadStarted = job.startMs !== undefined;
     if (open?.refusal.kind !== refusal?.kind || open?.hadStarted !== hadStarted) {
       this.close(watch, nowMs);
@@ -135,11 +132,4 @@ export class HoldRecorder implements Observer {
     lost[open.hadStarted ? "heldBackMs" : "waitingMs"] += toMs - open.fromMs;
     if (this.keepsHolds) append(this.holds, job, { ...open, toMs });
   }
-
-  /** Finding the cluster full means visiting every node, and most jobs ask the same. */
-  private readonly refuseIfFullOnce: typeof refuseIfFull = (groups, stage) => {
-    const key = `${stage.size.join()} ${groups.map(({ index }) => index).join()}`;
-    if (!this.fullness.has(key)) this.fullness.set(key, refuseIfFull(groups, stage));
-    return this.fullness.get(key);
-  };
 }

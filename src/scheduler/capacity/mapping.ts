@@ -1,3 +1,4 @@
+import { cached, groupBy, unique } from "../../base/collections.js";
 import type { CapacityScheduling, MappingRule } from "../../model/capacity.js";
 import type { QueueDirectory } from "../../model/capacity-directory.js";
 import type { JobSpec } from "../../model/job.js";
@@ -41,7 +42,7 @@ export function applyMappings(
     return { problem: `there is no queue ${destination.path}, and the rule may not create it` };
   };
 
-  for (const rule of mappings) {
+  for (const rule of trace ? mappings : rulesThatMayMatch(mappings, spec, groups)) {
     const { action, text, origin, fallback } = rule;
     const reject = (why: string): Refusal => {
       trace?.(`${text}: ${why}, so the job is rejected`);
@@ -68,6 +69,19 @@ export function applyMappings(
     return target.path;
   }
   return undefined;
+}
+
+const PLACES = new WeakMap<readonly MappingRule[], ReadonlyMap<string, number[]>>();
+
+/** In their order. A file may have a rule for each of thousands of users. */
+function rulesThatMayMatch(rules: readonly MappingRule[], spec: JobSpec, groups: readonly string[]): MappingRule[] {
+  const keyOf = ({ subject, matches }: MappingRule): string =>
+    subject === "everyone" || matches.includes("%") ? "" : `${subject} ${matches}`;
+  const places = cached(PLACES, rules, () => groupBy(rules.keys(), (place) => keyOf(rules[place]!)));
+  return ["", `user ${spec.user}`, `application ${spec.name}`, ...unique(groups).map((group) => `group ${group}`)]
+    .flatMap((key) => places.get(key) ?? [])
+    .sort((a, b) => a - b)
+    .map((place) => rules[place]!);
 }
 
 function matches({ subject }: MappingRule, name: string, spec: JobSpec, groups: readonly string[]): boolean {

@@ -1,4 +1,3 @@
-import { nearest } from "../../base/nearest.js";
 import { admits } from "../../model/acl.js";
 import { CAPACITY_PREFIX, type CapacityQueue, fractionOf, mayAccess } from "../../model/capacity.js";
 import { groupsOf } from "../../model/cluster.js";
@@ -113,15 +112,15 @@ function creatable(tree: QueueTree, name: string): CapacityQueue | Refusal {
   const parent = queues.get(above);
   const creation = parent?.queue.rules.autoCreation;
   if (path === undefined || above === path || !creation) {
-    const leaves = [...queues.values()].filter(({ queue }) => queue.isLeaf);
-    const likely =
-      above === path
-        ? path
-        : nearest(
-            name,
-            leaves.flatMap(({ queue }) => [queue.name, queue.path]),
-          );
-    return refuse(likely && `did you mean "${likely}"?`);
+    return {
+      kind: "unknown-queue",
+      queue: name,
+      // Searching every queue for a likely name is slow, and most who ask only want to know that it is refused.
+      get because() {
+        const likely = above === path ? path : directory.nearestLeaf(name);
+        return likely && `did you mean "${likely}"?`;
+      },
+    };
   }
   let declared = parent;
   while (declared.queue.rules.createdBy) declared = declared.parent!;
