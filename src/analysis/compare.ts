@@ -4,7 +4,7 @@ import type { Workload } from "../model/workload.js";
 import type { JobResult } from "../sim/results.js";
 import { Meter } from "./meter.js";
 import { Playback, type PlayOptions } from "./playback.js";
-import { loadBundle, type RunRequest } from "./run-request.js";
+import { clusterOf, type RunRequest } from "./run-request.js";
 import { ignoredLabelsOf, type JobsIgnoredLabel, resultOf, type SimulationResult } from "./simulate.js";
 import { percentilesOf, timesTo } from "./statistics.js";
 
@@ -38,7 +38,7 @@ export interface Score extends Omit<SimulationResult, "jobs"> {
 }
 
 export function scoreRequest(request: RunRequest): Score {
-  return score(loadBundle(request.files, request.load), request.workload, request);
+  return score(clusterOf(request), request.workload, request);
 }
 
 export function score(loaded: LoadedCluster, workload: Workload, options: PlayOptions = {}): Score {

@@ -8,6 +8,7 @@ import { loadCluster } from "../load.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Node } from "../model/node.js";
 import type { Workload, WorkloadEvent } from "../model/workload.js";
+import type { SimJob } from "../sim/job.js";
 import { type RunEnd, Simulation, type SimulationOptions } from "../sim/simulation.js";
 
 export interface PlayOptions extends SimulationOptions {
@@ -32,6 +33,7 @@ export class Playback {
   private readonly events: WorkloadEvent[];
   private readonly lostHosts = new Set<string>();
   private readonly addedNodes = new Map<string, Node>();
+  private jobsByName: ReadonlyMap<string, SimJob> | undefined;
 
   constructor(loaded: LoadedCluster, workload: Workload, options: PlayOptions = {}) {
     this.loaded = loaded;
@@ -78,7 +80,7 @@ export class Playback {
 
   private killJob(event: WorkloadEvent, name: string): void {
     const { jobs } = this.simulation;
-    const job = jobs.find(({ spec }) => spec.name === name);
+    const job = (this.jobsByName ??= new Map(jobs.map((each) => [each.spec.name, each]))).get(name);
     if (job?.endMs !== undefined) return this.note(event, `${name} has already ended, so it is not killed`);
     if (job) return this.simulation.kill(job, "the workload kills it");
     const help = didYouMean(

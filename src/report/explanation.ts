@@ -1,5 +1,5 @@
 import type { Explanation, Fix } from "../analysis/explain/explain.js";
-import { groupBy } from "../base/collections.js";
+import { cached, groupBy } from "../base/collections.js";
 import { listSome } from "../base/text.js";
 import { titled, wrap } from "../base/wrap.js";
 import { formatDuration, plural } from "../base/units.js";
@@ -110,12 +110,14 @@ function renderRows(style: Style, rows: readonly Row[]): string[] {
   );
 }
 
+const DIFFS = new WeakMap<Fix["changes"], string>();
+
 /** An explanation as JSON: whole files give way to their diff. */
 export function explanationFields({ label, fix, ...rest }: Explanation): object {
   const { changes = [], ...fixFields } = fix ?? {};
   return {
     ...rest,
     label: label && { ...label, ignored: label.ignored.map(describeIgnoredLabel) },
-    fix: fix && { ...fixFields, diff: unifiedDiff(changes) },
+    fix: fix && { ...fixFields, diff: cached(DIFFS, changes, () => unifiedDiff(changes)) },
   };
 }

@@ -2,7 +2,7 @@ import { type LabelRow, partitionTitle } from "../analysis/migrate/labels.js";
 import type { Migration } from "../analysis/migrate/migrate.js";
 import { type Note, NOTE_TITLES } from "../analysis/migrate/notes.js";
 import type { Proof } from "../analysis/migrate/proof.js";
-import type { JobChange } from "../analysis/plan/compare-jobs.js";
+import type { JobChange } from "../analysis/compare-jobs.js";
 import { append } from "../base/collections.js";
 import { foldHosts } from "../base/fold-hosts.js";
 import { listSome } from "../base/text.js";

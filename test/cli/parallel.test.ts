@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { timeRequest } from "../../src/analysis/plan/timed-run.js";
+import { timeRequest } from "../../src/analysis/timed-run.js";
 import type { RunRequest } from "../../src/analysis/run-request.js";
 import { InputError } from "../../src/base/finding.js";
 import { runInParallel } from "../../src/cli/parallel/pool.js";
+import { memoryFiles } from "../../src/config/files.js";
 import { packageRoot } from "../support/paths.js";
 import { fixtureFiles, prepare } from "../support/play.js";
 
@@ -14,7 +15,7 @@ const inThreads = (requests: RunRequest[]) => runInParallel(io, "time", requests
 
 test("worker threads give the results of one thread, in order", async () => {
   const requests: RunRequest[] = [500_000, 5000, 50_000].map((untilMs) => ({
-    files: { prefix: "", contents },
+    files: memoryFiles(contents),
     workload,
     untilMs,
   }));
@@ -22,6 +23,6 @@ test("worker threads give the results of one thread, in order", async () => {
 });
 
 test("an error in a worker thread keeps its type", async () => {
-  const broken = { files: { prefix: "", contents: { ...contents, "yarn-site.xml": "<" } }, workload };
+  const broken = { files: memoryFiles({ ...contents, "yarn-site.xml": "<" }), workload };
   await expect(inThreads([broken, broken])).rejects.toBeInstanceOf(InputError);
 });

@@ -1,3 +1,4 @@
+import { cached } from "../../base/collections.js";
 import { nearest } from "../../base/nearest.js";
 import { listSome } from "../../base/text.js";
 import { labelsIn, satisfies } from "../../labels/expression.js";
@@ -53,16 +54,21 @@ export function adviceFor(
   }
 }
 
+const INTENDED = new WeakMap<Cluster, Map<string, string | undefined>>();
+
 /** A queue that the job probably meant. Declaring the misspelt one would be no fix. */
 export function intendedQueue(cluster: Cluster, job: SimJob): string | undefined {
   const asked = job.spec.queue?.replace(/^root\./, "");
   if (asked === undefined || asked === "default" || findQueue(cluster.scheduling.root, `root.${asked}`))
     return undefined;
-  const leaves = allLeaves(cluster.scheduling.root);
-  const names = new Map(
-    leaves.flatMap(({ name, path }) => [name, path.slice("root.".length)].map((key) => [key, path] as const)),
-  );
-  return names.has(asked) ? undefined : names.get(nearest(asked, names.keys()) ?? "");
+  const known = cached(INTENDED, cluster, () => new Map<string, string | undefined>());
+  return cached(known, asked, () => {
+    const leaves = allLeaves(cluster.scheduling.root);
+    const names = new Map(
+      leaves.flatMap(({ name, path }) => [name, path.slice("root.".length)].map((key) => [key, path] as const)),
+    );
+    return names.has(asked) ? undefined : names.get(nearest(asked, names.keys()) ?? "");
+  });
 }
 
 function queueAdvice(cluster: Cluster, job: SimJob): string {

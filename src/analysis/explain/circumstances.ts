@@ -1,8 +1,9 @@
-import { sumOf, unique } from "../../base/collections.js";
+import { cached, groupBy, sumOf, unique } from "../../base/collections.js";
 import { MEMORY, toResources, VCORES } from "../../model/resources.js";
 import { groupsInPartition } from "../../scheduler/eligibility.js";
 import { poolNameOf } from "../../scheduler/mrv1/fair/pools.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
+import type { Container, Job, NodeGroup } from "../../scheduler/state.js";
 import type { Engine } from "../../sim/engine.js";
 import type { SimJob, SimStage } from "../../sim/job.js";
 import type { Circumstances } from "./levers/lever.js";
@@ -15,52 +16,93 @@ export function waitingStage(job: SimJob): SimStage | undefined {
   return job.isLive ? job.stages.find(({ pending }) => pending > 0) : undefined;
 }
 
-function shareOf(shares: readonly QueueShare[], job: SimJob, sharer: string | undefined): QueueShare | undefined {
-  const rows = shares.filter(({ path }) => path === sharer);
-  return rows.find(({ partition }) => partition === waitingStage(job)?.partition) ?? rows[0];
+/** What some containers have in common. */
+interface Crowd {
+  readonly jobs: ReadonlySet<Job>;
+  readonly users: ReadonlySet<string>;
+  readonly queues: readonly string[];
+  readonly smallestMb: number;
+  /** The queues of their ApplicationMasters, if those hold most of the memory. */
+  readonly crowdingQueues: readonly string[];
+}
+
+interface Occupancy {
+  readonly all: Crowd;
+  readonly byQueue: ReadonlyMap<string, Crowd>;
+}
+
+/** What is going on at one moment. Jobs that want the same nodes share one look at them. */
+export class Surroundings {
+  private readonly engine: Engine;
+  private readonly shares: ReadonlyMap<string, readonly QueueShare[]>;
+  private readonly utilisation: number;
+  private readonly occupancies = new Map<string, Occupancy>();
+
+  constructor(engine: Engine) {
+    this.engine = engine;
+    this.shares = groupBy(engine.scheduler.shares(), ({ path }) => path);
+    this.utilisation = utilisationOf(engine);
+  }
+
+  /** `isLimitedByQueue`: the job lacks room in its own queue, so what other queues run is beside the point. */
+  of(job: SimJob, isLimitedByQueue: boolean): Circumstances {
+    const { engine } = this;
+    const stage = waitingStage(job);
+    const partition = stage?.partition ?? "";
+    const groups = stage
+      ? groupsInPartition(engine.cluster, engine.groups, partition).filter((group) => job.mayUse(group))
+      : [];
+    const key = groups.map(({ index }) => index).join();
+    const { all, byQueue } = cached(this.occupancies, key, () => occupancyOf(groups));
+    const own = byQueue.get(job.queuePath ?? "") ?? crowdOf([]);
+    const sharer = sharerOf(engine, job);
+    const rows = this.shares.get(sharer ?? "") ?? [];
+    const share = rows.find((row) => row.partition === partition) ?? rows[0];
+    const hasRivals = hasOther(all.jobs, job);
+    return {
+      partition,
+      sharer,
+      hasRivals,
+      isBehindOtherUser: hasOther(own.users, job.spec.user),
+      displacesSeveral: stage !== undefined && all.smallestMb < stage.size[MEMORY]!,
+      occupants: all.queues,
+      isStarved: stage !== undefined && hasRivals && isStarved(engine, share, stage),
+      crowdingQueues: stage === job.master ? [] : (isLimitedByQueue ? own : all).crowdingQueues,
+      wasPreempted: job.preempted > 0,
+      utilisation: this.utilisation,
+    };
+  }
+}
+
+function hasOther<T>(items: ReadonlySet<T>, item: T): boolean {
+  return items.size > Number(items.has(item));
+}
+
+function occupancyOf(groups: readonly NodeGroup[]): Occupancy {
+  const containers = groups.flatMap(({ nodes }) => nodes.flatMap((node) => node.containers));
+  const byQueue = Array.from(groupBy(containers, queueOf), ([path, own]) => [path, crowdOf(own)] as const);
+  return { all: crowdOf(containers), byQueue: new Map(byQueue) };
+}
+
+function crowdOf(containers: readonly Container[]): Crowd {
+  const masters = containers.filter(({ stage }) => stage.spec.kind === "am");
+  const memoryOf = (some: readonly Container[]): number => sumOf(some, ({ size }) => size[MEMORY]!);
+  const isCrowded = masters.length > 1 && memoryOf(masters) > CROWDING * memoryOf(containers);
+  return {
+    jobs: new Set(containers.map(({ stage }) => stage.job)),
+    users: new Set(containers.map(({ stage }) => stage.job.spec.user)),
+    queues: unique(containers.map(queueOf)),
+    smallestMb: containers.reduce((least, { size }) => Math.min(least, size[MEMORY]!), Infinity),
+    crowdingQueues: isCrowded ? unique(masters.map(queueOf)) : [],
+  };
+}
+
+function queueOf({ stage }: Container): string {
+  return stage.job.queue.path;
 }
 
 function sharerOf({ cluster: { scheduling } }: Engine, job: SimJob): string | undefined {
   return scheduling.kind === "mrv1-fair" && job.isLive ? `root.${poolNameOf(scheduling, job)}` : job.queuePath;
-}
-
-/** `isLimitedByQueue`: the job lacks room in its own queue, so what other queues run is beside the point. */
-export function circumstancesOf(
-  engine: Engine,
-  shares: readonly QueueShare[],
-  job: SimJob,
-  isLimitedByQueue: boolean,
-): Circumstances {
-  const stage = waitingStage(job);
-  const partition = stage?.partition ?? "";
-  const groups = stage
-    ? groupsInPartition(engine.cluster, engine.groups, partition).filter((group) => job.mayUse(group))
-    : [];
-  const containers = groups.flatMap(({ nodes }) => nodes.flatMap((node) => node.containers));
-  const rivals = containers.filter(
-    (container) => !isLimitedByQueue || container.stage.job.queue.path === job.queuePath,
-  );
-  const masters = rivals.filter((container) => container.stage.spec.kind === "am");
-  const memoryOf = (some: typeof containers): number => sumOf(some, ({ size }) => size[MEMORY]!);
-  const queuesOf = (some: typeof containers): string[] =>
-    unique(some.map((container) => container.stage.job.queue.path));
-  const isCrowded = stage !== job.master && masters.length > 1 && memoryOf(masters) > CROWDING * memoryOf(rivals);
-  const sharer = sharerOf(engine, job);
-  const hasRivals = containers.some((container) => container.stage.job !== job);
-  return {
-    partition,
-    sharer,
-    hasRivals,
-    isBehindOtherUser: containers.some(
-      ({ stage: { job: other } }) => other.queue.path === job.queuePath && other.spec.user !== job.spec.user,
-    ),
-    displacesSeveral: containers.some(({ size }) => stage !== undefined && size[MEMORY]! < stage.size[MEMORY]!),
-    occupants: queuesOf(containers),
-    isStarved: stage !== undefined && hasRivals && isStarved(engine, shareOf(shares, job, sharer), stage),
-    crowdingQueues: isCrowded ? queuesOf(masters) : [],
-    wasPreempted: job.preempted > 0,
-    utilisation: utilisationOf(engine),
-  };
 }
 
 function isStarved({ cluster }: Engine, share: QueueShare | undefined, { size }: SimStage): boolean {

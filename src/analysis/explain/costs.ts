@@ -1,28 +1,26 @@
 import { formatDuration, plural } from "../../base/units.js";
-import type { Outcome } from "./situation.js";
+import type { Standing } from "../../sim/results.js";
+import { lagOf, NO_TOLERANCE } from "../compare-jobs.js";
 
 /** What a job loses by a change, in words that follow its name; nothing if it loses nothing. */
-export function describeLoss(before: Outcome, after: Outcome): string | undefined {
-  if (before.status !== after.status && (after.status === "rejected" || after.status === "killed"))
-    return `is ${after.status}`;
-  if (before.finishMs !== undefined) {
-    if (after.finishMs === undefined) return "has not finished";
-    return after.finishMs > before.finishMs
-      ? `finishes ${formatDuration(after.finishMs - before.finishMs)} later`
-      : undefined;
-  }
-  if (after.finishMs === undefined && after.held < before.held)
-    return `holds ${plural(after.held, "container")}, not ${before.held}`;
-  return after.preempted > before.preempted
+export function describeLoss(before: Standing, after: Standing): string | undefined {
+  if (before.state !== after.state && (after.state === "rejected" || after.state === "killed"))
+    return `is ${after.state}`;
+  const { milestones, laterMs, containers } = lagOf(before, after, NO_TOLERANCE);
+  const hadFinished = before.finishMs !== null;
+  if (milestones > 0) return hadFinished ? "has not finished" : "has not started";
+  if (containers > 0) return `holds ${plural(after.running, "container")}, not ${before.running}`;
+  if (milestones === 0 && laterMs > 0) return `${hadFinished ? "finishes" : "starts"} ${formatDuration(laterMs)} later`;
+  return !hadFinished && after.preempted > before.preempted
     ? `loses ${plural(after.preempted - before.preempted, "container")} to preemption`
     : undefined;
 }
 
 /** How a job fares with a fix, in words that follow "it". */
-export function describeGain(before: Outcome, after: Outcome): string {
-  if (after.finishMs !== undefined) return `finishes at ${formatDuration(after.finishMs)}`;
-  const holds = `holds ${plural(after.held, "container")}`;
-  return before.held === 0
+export function describeGain(before: Standing, after: Standing): string {
+  if (after.finishMs !== null) return `finishes at ${formatDuration(after.finishMs)}`;
+  const holds = `holds ${plural(after.running, "container")}`;
+  return before.running === 0
     ? `starts at ${formatDuration(after.startMs!)} and ${holds}`
-    : `${holds}, not ${before.held}`;
+    : `${holds}, not ${before.running}`;
 }

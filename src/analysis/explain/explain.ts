@@ -1,25 +1,24 @@
-import { sumOf } from "../../base/collections.js";
+import { cached, sumOf } from "../../base/collections.js";
 import { describeOrigin } from "../../base/setting.js";
 import { formatDuration, plural } from "../../base/units.js";
-import { applyEdits, type EditedFiles, type MadeEdit } from "../../config/edit/apply-edits.js";
-import type { LoadedCluster } from "../../config/load-cluster.js";
+import { type EditedFiles, Editor, type MadeEdit } from "../../config/edit/apply-edits.js";
 import { formatExpression } from "../../labels/expression.js";
+import { describeRefusal } from "../../model/describe-refusal.js";
 import type { JobStatus } from "../../model/job.js";
 import type { IgnoredLabel } from "../../model/labelling.js";
 import type { Refusal } from "../../model/refusal.js";
-import type { QueueShare } from "../../scheduler/scheduler.js";
-import type { SimJob } from "../../sim/job.js";
+import type { SimJob, SimStage } from "../../sim/job.js";
 import { reasonFor } from "../../sim/reason.js";
-import { type Reason, toReason } from "../../sim/results.js";
+import { type Reason, standingOf, toReason } from "../../sim/results.js";
 import { Simulation } from "../../sim/simulation.js";
 import { adviceFor, intendedQueue } from "./advice.js";
-import { circumstancesOf, waitingStage } from "./circumstances.js";
+import { Surroundings, waitingStage } from "./circumstances.js";
 import { describeGain, describeLoss } from "./costs.js";
-import { type Attempt, FixFinder, isSameLimit } from "./find-fix.js";
+import { type Attempt, FixFinder, gains, isSameLimit } from "./find-fix.js";
 import { type FunnelStep, nodeFunnel } from "./funnel.js";
-import type { Predicament } from "./levers/lever.js";
+import type { Circumstances, Predicament } from "./levers/lever.js";
 import { preemptionObstacles } from "./levers/levers.js";
-import type { Situation } from "./situation.js";
+import type { Outcome, Situation, Unloaded } from "./situation.js";
 import { refusedRefreshNotes, tryRefresh } from "./unloaded.js";
 
 export interface Fix {
@@ -79,10 +78,22 @@ export async function explainJobs(situation: Situation, jobs: readonly SimJob[])
   return explanations;
 }
 
+interface Consequences extends Pick<EditedFiles, "edits" | "changes"> {
+  /** By the job's index. */
+  readonly losses: ReadonlyMap<number, Fix["costs"][number]>;
+  readonly costs: Fix["costs"];
+}
+
 class Explainer {
   private readonly situation: Situation;
   private readonly finder: FixFinder;
-  private readonly shares: readonly QueueShare[];
+  private readonly editor: Editor;
+  private readonly surroundings: Surroundings;
+  private readonly funnels = new Map<string, FunnelStep[]>();
+  /** By the outcomes of a trial, which many jobs may share as their fix. */
+  private readonly consequences = new Map<readonly Outcome[], Consequences>();
+  private readonly refreshes = new Map<Unloaded, Attempt | undefined>();
+  private readonly advice = new Map<string, string | undefined>();
   private readonly indexes: ReadonlyMap<SimJob, number>;
   /** Placement is traced on an idle cluster, where it has no side effect on the jobs. */
   private readonly idle: Simulation;
@@ -92,8 +103,9 @@ class Explainer {
   constructor(situation: Situation) {
     const { simulation } = situation;
     this.situation = situation;
-    this.finder = new FixFinder(situation);
-    this.shares = simulation.engine.scheduler.shares();
+    this.editor = new Editor(situation.loaded.files);
+    this.finder = new FixFinder(situation, this.editor);
+    this.surroundings = new Surroundings(simulation.engine);
     this.indexes = new Map(simulation.jobs.map((job, index) => [job, index]));
     this.idle = new Simulation(simulation.cluster);
   }
@@ -105,22 +117,23 @@ class Explainer {
     } = this.situation;
     const refusal = reasonFor(engine, job);
     const stage = waitingStage(job);
+    const { state, queue, submitMs, startMs, running } = standingOf(job);
     const placement: string[] = [];
     this.idle.engine.scheduler.place(job.spec, (step) => placement.push(step));
     const predicament = refusal && this.predicamentOf(job, refusal);
     return {
       name: job.spec.name,
       id: this.situation.idOf?.(job),
-      state: job.status,
+      state,
       user: job.spec.user,
-      queue: job.queuePath ?? null,
-      submitMs: job.spec.submitMs,
-      startMs: job.startMs ?? null,
-      running: job.isLive ? job.containers.size : 0,
+      queue,
+      submitMs,
+      startMs,
+      running,
       pending: sumOf(job.stages, ({ pending }) => pending),
       placement,
       label: job.isLive ? labelOf(job) : undefined,
-      nodes: stage ? nodeFunnel(engine, stage) : [],
+      nodes: stage ? this.funnelOf(stage) : [],
       reason: refusal && {
         ...toReason(refusal),
         inheritedFrom: refusal.setting?.inheritedFrom,
@@ -135,33 +148,40 @@ class Explainer {
     };
   }
 
+  private funnelOf(stage: SimStage): FunnelStep[] {
+    const key = JSON.stringify([stage.partition, stage.size, stage.job.label.expression]);
+    return cached(this.funnels, key, () => nodeFunnel(this.situation.simulation.engine, stage));
+  }
+
   /** Whether a job on a live cluster need only wait a little. */
   private outlookFor(job: SimJob): string[] {
     const { startMs, finishMs } = this.situation.baseline[this.indexes.get(job)!]!;
     if (!job.isLive) return [];
-    if (finishMs !== undefined) return [`left alone, it finishes at ${formatDuration(finishMs)}`];
-    return job.startMs === undefined && startMs !== undefined
-      ? [`left alone, it starts at ${formatDuration(startMs)}`]
-      : [];
+    if (finishMs !== null) return [`left alone, it finishes at ${formatDuration(finishMs)}`];
+    return job.startMs === undefined && startMs !== null ? [`left alone, it starts at ${formatDuration(startMs)}`] : [];
   }
 
   private predicamentOf(job: SimJob, refusal: Refusal): Predicament {
-    const { loaded, simulation } = this.situation;
-    const circumstances = circumstancesOf(simulation.engine, this.shares, job, refusal.kind !== "cluster-full");
+    const { loaded } = this.situation;
+    const circumstances = this.surroundings.of(job, refusal.kind !== "cluster-full");
     return { loaded, job: job.spec, queue: job.queuePath, refusal, circumstances };
   }
 
   private async fixFor(job: SimJob, predicament: Predicament): Promise<Fix> {
     const { cluster } = this.situation.simulation;
     const index = this.indexes.get(job)!;
-    const { loaded, unloaded, baseline, briefer, longer } = this.situation;
+    const { unloaded, baseline, briefer, longer } = this.situation;
     if (briefer && job.isLive && !isSameLimit(baseline[index]!.refusal, predicament.refusal))
       return (this.briefer ??= new Explainer(briefer())).fixFor(job, predicament);
-    const refreshed = unloaded && tryRefresh(unloaded, index, baseline);
-    if (refreshed) return { ...this.verifiedFix(index, refreshed, unloaded.loaded), advice: "refresh the cluster" };
+    const refreshed = unloaded && cached(this.refreshes, unloaded, () => tryRefresh(unloaded));
+    if (refreshed && gains(baseline[index]!, refreshed.outcomes[index]!))
+      return {
+        ...this.verifiedFix(index, refreshed, new Editor(unloaded.loaded.files)),
+        advice: "refresh the cluster",
+      };
     const isMisspelt = ["unknown-queue", "placement"].includes(predicament.refusal.kind) && intendedQueue(cluster, job);
     const attempt = isMisspelt ? undefined : await this.finder.find(index, predicament);
-    if (attempt) return this.verifiedFix(index, attempt, loaded);
+    if (attempt) return this.verifiedFix(index, attempt, this.editor);
     if (longer && preemptionObstacles(predicament).length > 0) {
       const later = await (this.longer ??= new Explainer(longer())).fixFor(job, predicament);
       if (later.verified) return later;
@@ -169,18 +189,29 @@ class Explainer {
     const behind = isMisspelt ? undefined : this.finder.behind;
     const advice = this.finder.isExhausted
       ? "the search for an edit was cut short; name this job to search for it alone"
-      : adviceFor(cluster, job, behind ?? predicament.refusal, predicament.circumstances);
+      : this.adviceFor(job, behind ?? predicament.refusal, predicament.circumstances);
     return { edits: [], verified: false, changes: [], costs: [], next: behind && toReason(behind), advice };
   }
 
-  private verifiedFix(index: number, { edits, outcomes }: Attempt, { files }: LoadedCluster): Fix {
+  /** It may take a look at every node or queue, and depends on little of the job. */
+  private adviceFor(job: SimJob, refusal: Refusal, circumstances: Circumstances): string | undefined {
+    const { isStarved, displacesSeveral, hasRivals } = circumstances;
+    const facts = [job.isLive, job.spec.queue, job.label.expression, isStarved, displacesSeveral, hasRivals];
+    const key = JSON.stringify([describeRefusal(refusal), refusal.kind, ...facts]);
+    return cached(this.advice, key, () => adviceFor(this.situation.simulation.cluster, job, refusal, circumstances));
+  }
+
+  private verifiedFix(index: number, { edits, outcomes }: Attempt, editor: Editor): Fix {
     const { baseline, simulation, method } = this.situation;
     const { refusal } = outcomes[index]!;
-    const costs = outcomes.flatMap((outcome, other) => {
-      const loss = other === index ? undefined : describeLoss(baseline[other]!, outcome);
-      return loss === undefined ? [] : [{ name: simulation.jobs[other]!.spec.name, loss }];
+    const { losses, costs, ...edited } = cached(this.consequences, outcomes, () => {
+      const { edits: made, changes } = editor.apply(edits);
+      const entries = outcomes.flatMap((outcome, other) => {
+        const loss = describeLoss(baseline[other]!, outcome);
+        return loss === undefined ? [] : [[other, { name: simulation.jobs[other]!.spec.name, loss }] as const];
+      });
+      return { edits: made, changes, losses: new Map(entries), costs: entries.map(([, cost]) => cost) };
     });
-    const edited = applyEdits(files, edits);
     const effect = `simulated again ${method}, it ${describeGain(baseline[index]!, outcomes[index]!)}`;
     return {
       edits: edited.edits,
@@ -188,7 +219,7 @@ class Explainer {
       changes: edited.changes,
       effect,
       next: refusal && toReason(refusal),
-      costs,
+      costs: losses.has(index) ? costs.filter((cost) => cost !== losses.get(index)) : costs,
       otherJobs: outcomes.length - 1,
     };
   }

@@ -1,4 +1,6 @@
-import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
+import { cached } from "../../base/collections.js";
+import type { ConfigEdit, Editor } from "../../config/edit/apply-edits.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { Lever, Predicament } from "./levers/lever.js";
 import { leversFor } from "./levers/levers.js";
@@ -9,6 +11,7 @@ const MOST_LIMITS = 3;
 /** The most simulations that one command runs. */
 const MOST_TRIALS = 300;
 const TRIALS_AT_ONCE = 4;
+const CLUSTERS_KEPT = 8;
 
 export interface Attempt {
   readonly edits: readonly ConfigEdit[];
@@ -23,8 +26,11 @@ export class FixFinder {
   behind: Refusal | undefined;
   private readonly situation: Situation;
   private readonly trials = new Map<string, Trial>();
+  private readonly clusters = new Map<string, LoadedCluster>();
+  private readonly editor: Editor;
 
-  constructor(situation: Situation) {
+  constructor(situation: Situation, editor: Editor) {
+    this.editor = editor;
     this.situation = situation;
   }
 
@@ -61,8 +67,16 @@ export class FixFinder {
     this.behind = freed?.outcomes[job]!.refusal ?? this.behind;
     if (!freed || limits === 1) return undefined;
     const { refusal, queue } = freed.outcomes[job]!;
-    const loaded = this.situation.load(applyEdits(this.situation.loaded.files, freed.edits).contents);
-    return this.search(job, { ...predicament, loaded, queue, refusal: refusal! }, freed.edits, limits - 1);
+    const loaded = this.loadedWith(freed.edits);
+    const next = { ...predicament, loaded, queue: queue ?? undefined, refusal: refusal! };
+    return this.search(job, next, freed.edits, limits - 1);
+  }
+
+  /** Like jobs come one after another, so the last few clusters serve them all. */
+  private loadedWith(edits: readonly ConfigEdit[]): LoadedCluster {
+    const key = JSON.stringify(edits);
+    if (this.clusters.size >= CLUSTERS_KEPT && !this.clusters.has(key)) this.clusters.clear();
+    return cached(this.clusters, key, () => this.situation.load(this.editor.apply(edits).contents));
   }
 
   private async *attempts(lever: Lever, made: readonly ConfigEdit[]): AsyncGenerator<Attempt> {
@@ -94,8 +108,7 @@ export class FixFinder {
     const untried = [...keys.keys()].filter((index) => !this.trials.has(keys[index]!));
     const allowed = untried.slice(0, MOST_TRIALS - this.trials.size);
     this.isExhausted ||= allowed.length < untried.length;
-    const { files } = this.situation.loaded;
-    const trials = await this.situation.replay(allowed.map((index) => applyEdits(files, steps[index]!).contents));
+    const trials = await this.situation.replay(allowed.map((index) => this.editor.apply(steps[index]!).contents));
     allowed.forEach((index, at) => this.trials.set(keys[index]!, trials[at]));
     return keys.map((key) => this.trials.get(key));
   }
@@ -107,11 +120,11 @@ export class FixFinder {
 
 /** Whether the job finishes, starts, or holds more containers, where before it did not. */
 export function gains(before: Outcome, after: Outcome): boolean {
-  if (before.status === "finished" || after.status === "rejected" || after.status === "killed") return false;
-  if (after.status === "finished") return true;
+  if (before.state === "finished" || after.state === "rejected" || after.state === "killed") return false;
+  if (after.state === "finished") return true;
   // A job that was killed for its tasks had an ApplicationMaster before, too.
-  if (before.status === "killed") return after.held > 1 || after.tasksDone > before.tasksDone;
-  return after.held > before.held;
+  if (before.state === "killed") return after.running > 1 || after.tasksDone > before.tasksDone;
+  return after.running > before.running;
 }
 
 export function isSameLimit(a: Refusal | undefined, b: Refusal): boolean {

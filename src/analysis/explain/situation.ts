@@ -4,28 +4,21 @@ import { formatDuration } from "../../base/units.js";
 import { withFiles } from "../../config/files.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { loadCluster } from "../../load.js";
-import type { JobStatus } from "../../model/job.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { SimJob } from "../../sim/job.js";
 import { reasonFor } from "../../sim/reason.js";
-import { neverFinishes } from "../../sim/results.js";
+import { neverFinishes, type Standing, standingOf } from "../../sim/results.js";
 import type { Simulation } from "../../sim/simulation.js";
 import { restoreSimulation, saveSimulation } from "../../sim/snapshot.js";
 import { Playback } from "../playback.js";
-import { bundleOf, loadBundle, type RunRequest } from "../run-request.js";
+import { clusterOf, type RunRequest } from "../run-request.js";
 
 /** Changed files, by their names in the configuration directory. */
 export type Changed = Readonly<Record<string, Uint8Array>>;
 
 /** How one job stands at the end of a run. */
-export interface Outcome {
-  readonly status: JobStatus;
-  readonly queue: string | undefined;
-  readonly startMs: number | undefined;
-  readonly finishMs: number | undefined;
-  readonly held: number;
+export interface Outcome extends Standing {
   readonly tasksDone: number;
-  readonly preempted: number;
   readonly refusal: Refusal | undefined;
 }
 
@@ -70,7 +63,7 @@ const PREEMPTION_TRIAL_MS = 120_000;
 
 export function runTrial(request: RunRequest): Trial {
   try {
-    const { simulation } = new Playback(loadBundle(request.files, request.load), request.workload, request).run();
+    const { simulation } = new Playback(clusterOf(request), request.workload, request).run();
     return simulation.jobs.map((job) => outcomeOf(simulation, job));
   } catch (error) {
     if (error instanceof InputError) return undefined;
@@ -81,7 +74,7 @@ export function runTrial(request: RunRequest): Trial {
 /** A workload at `untilMs`, or at its end. A change is tried from the start. */
 export function workloadSituation(
   loaded: LoadedCluster,
-  request: Omit<RunRequest, "files">,
+  request: Omit<RunRequest, "files" | "loaded">,
   run: TrialRunner = (requests) => Promise.resolve(requests.map(runTrial)),
 ): Situation & { readonly playback: Playback } {
   const playback = new Playback(loaded, request.workload, request).run();
@@ -102,8 +95,7 @@ export function workloadSituation(
     neverFinish: new Set(simulation.jobs.filter((job) => neverFinishes(simulation, job, playback.end))),
     method: "from the start",
     load: (changed) => loadCluster(withFiles(loaded.files, changed), request.load),
-    replay: (changes) =>
-      run(changes.map((changed) => ({ ...request, files: bundleOf(withFiles(loaded.files, changed), request.load) }))),
+    replay: (changes) => run(changes.map((changed) => ({ ...request, files: withFiles(loaded.files, changed) }))),
   };
 }
 
@@ -150,14 +142,6 @@ export function liveSituation(
 }
 
 function outcomeOf(simulation: Simulation, job: SimJob): Outcome {
-  return {
-    status: job.status,
-    queue: job.queuePath,
-    startMs: job.startMs,
-    finishMs: job.status === "finished" ? job.endMs : undefined,
-    held: job.isLive ? job.containers.size : 0,
-    tasksDone: sumOf(job.stages, (stage) => (stage === job.master ? 0 : stage.done)),
-    preempted: job.preempted,
-    refusal: reasonFor(simulation.engine, job),
-  };
+  const tasksDone = sumOf(job.stages, (stage) => (stage === job.master ? 0 : stage.done));
+  return { ...standingOf(job), tasksDone, refusal: reasonFor(simulation.engine, job) };
 }

@@ -1,7 +1,7 @@
 import { isFatal } from "../../base/finding.js";
 import { formatSpan } from "../../base/source.js";
 import { applyEdits } from "../../config/edit/apply-edits.js";
-import { type Attempt, gains } from "./find-fix.js";
+import type { Attempt } from "./find-fix.js";
 import { capacitySumMends, safeMends } from "./levers/mends.js";
 import type { Unloaded } from "./situation.js";
 
@@ -16,9 +16,9 @@ export function refusedRefreshNotes({ loaded }: Unloaded): string[] {
 }
 
 /** Tries the files as they are on disk, mended if they do not load. The edits, if any, are to those files. */
-export function tryRefresh(unloaded: Unloaded, job: number, baseline: Attempt["outcomes"]): Attempt | undefined {
+export function tryRefresh(unloaded: Unloaded): Attempt | undefined {
   const { loaded } = unloaded;
   const edits = [...safeMends(loaded), ...capacitySumMends(loaded)];
   const outcomes = unloaded.replay(applyEdits(loaded.files, edits).contents);
-  return outcomes && gains(baseline[job]!, outcomes[job]!) ? { edits, outcomes } : undefined;
+  return outcomes && { edits, outcomes };
 }

@@ -1,7 +1,7 @@
 import { ELEMENTS, type Place } from "../../config/fair/vocabulary.js";
+import type { ElementToWrite } from "../../config/fair/write-allocations.js";
 import type { XmlElement } from "../../config/xml/parse-xml.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
-import type { Element } from "./evidence.js";
 
 // Every key is named in full, and never by its prefix alone, so that nothing unforeseen reaches a twin.
 
@@ -95,8 +95,8 @@ const PLACE_WITHIN = new Map<string, Place>([
 ]);
 
 /** The elements that the Fair Scheduler reads, without comments. `drop` hears of each other one. */
-export function schedulingElements(parent: XmlElement, place: Place, drop: (name: string) => void): Element[] {
-  return parent.children.flatMap((element): Element[] => {
+export function schedulingElements(parent: XmlElement, place: Place, drop: (name: string) => void): ElementToWrite[] {
+  return parent.children.flatMap((element): ElementToWrite[] => {
     const { name } = element;
     if (!ELEMENTS[place].has(name)) {
       drop(`<${name}>`);

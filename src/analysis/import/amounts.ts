@@ -1,4 +1,5 @@
 import { unique } from "../../base/collections.js";
+import type { Size } from "../../model/resources.js";
 import type { Amounts } from "./reply-schemas.js";
 
 export const NOTHING: Amounts = { memory: 0, vcores: 0 };
@@ -30,12 +31,6 @@ export function splitEvenly(total: Amounts, count: number, stepMb: number): { co
   });
 }
 
-/** As `cluster.yaml` and workload files state a size. */
-export function sizeFields({ memory, vcores, ...others }: Amounts): Record<string, unknown> {
-  const resources = Object.entries(others).filter(([, amount]) => amount > 0);
-  return {
-    memory: memory % 1024 === 0 ? `${memory / 1024}g` : `${memory}m`,
-    vcores,
-    resources: resources.length > 0 ? Object.fromEntries(resources) : undefined,
-  };
+export function sizeOf({ memory, vcores, ...resources }: Amounts): Size {
+  return { memoryMb: memory, vcores, resources };
 }

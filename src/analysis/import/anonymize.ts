@@ -1,6 +1,7 @@
 import { unique } from "../../base/collections.js";
 import { Source } from "../../base/source.js";
 import { compareText } from "../../base/text.js";
+import { writeLabelsFile } from "../../config/mapr/write-labels-file.js";
 import { parseLabelsFile } from "../../labels/labels-file.js";
 import { labelHosts } from "../../labels/match-hosts.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
@@ -8,7 +9,6 @@ import { DEFAULT_RACK } from "../../model/node.js";
 import { fromQueueName } from "../../model/queue-path.js";
 import { isDynamic } from "./capacity-queues.js";
 import { type Evidence, type LiveQueue, liveQueues } from "./evidence.js";
-import { labelsText } from "./inventory.js";
 import { renameElements, type Renamer, renameSetting, renameSettings } from "./rename-users.js";
 
 /** Gives each name a numbered one, the same each time. */
@@ -116,7 +116,7 @@ function renameHosts({ nodes, labelledHosts, labelLines, labelMatching = "last" 
   };
   if (!labelLines) return renamed;
   // Patterns betray host names, so each host gets a line. A label that no host has must still be known to the file.
-  const file = parseLabelsFile(new Source("", labelsText(labelLines)), () => {});
+  const file = parseLabelsFile(new Source("", writeLabelsFile(labelLines)), () => {});
   const labels = labelHosts(
     file,
     hosts.map((host) => ({ host })),

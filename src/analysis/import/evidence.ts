@@ -1,3 +1,5 @@
+import type { ElementToWrite } from "../../config/fair/write-allocations.js";
+import type { LabelsLineToWrite } from "../../config/mapr/write-labels-file.js";
 import type { YarnScheduler } from "../../model/scheduling.js";
 import type { Amounts, Application, QueueFields } from "./reply-schemas.js";
 
@@ -17,14 +19,6 @@ export interface LiveQueue extends QueueFields {
   readonly children: readonly LiveQueue[];
 }
 
-/** An element of a Fair allocation file. */
-export interface Element {
-  readonly name: string;
-  readonly attributes?: Readonly<Record<string, string>>;
-  readonly text?: string;
-  readonly children?: readonly Element[];
-}
-
 export type Settings = ReadonlyMap<string, string>;
 
 /** All that is known of a cluster. Each part may be missing. Settings have already passed the allow-list. */
@@ -34,7 +28,7 @@ export interface Evidence {
   /** Whether each partition is exclusive, where that is known. */
   partitions?: ReadonlyMap<string, boolean | undefined>;
   /** The lines of a MapR labels file. */
-  labelLines?: readonly { readonly identifier: string; readonly labels: readonly string[] }[];
+  labelLines?: readonly LabelsLineToWrite[];
   labelMatching?: "last" | "union";
   /** The hosts that `-showlabels` lists, which stand in for a missing list of nodes. */
   labelledHosts?: readonly string[];
@@ -47,7 +41,7 @@ export interface Evidence {
   servedCapacity?: Settings;
   givenSite?: Settings;
   givenCapacity?: Settings;
-  givenAllocations?: readonly Element[];
+  givenAllocations?: readonly ElementToWrite[];
   groups?: Readonly<Record<string, readonly string[]>>;
   /** The names of the settings in the user's scheduler files that are not on the allow-list. */
   unknownSettings?: readonly string[];

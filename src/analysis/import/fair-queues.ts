@@ -1,8 +1,8 @@
 import { sumOf } from "../../base/collections.js";
 import { MAX_INT } from "../../base/java.js";
 import { listSome } from "../../base/text.js";
-import { escapeXml, xmlDocument } from "../../config/xml/write-properties.js";
-import type { Element, LiveQueue } from "./evidence.js";
+import type { ElementToWrite } from "../../config/fair/write-allocations.js";
+import type { LiveQueue } from "./evidence.js";
 import { type AddNote, TWIN_FILES } from "./notes.js";
 import type { Amounts } from "./reply-schemas.js";
 
@@ -11,9 +11,9 @@ const DEFAULT_AM_SHARE = 0.5;
 const NO_AM_LIMIT = -1;
 
 /** Rebuilds an allocation file from `/ws/v1/cluster/scheduler`. `waiting` has the queues where a master waits. */
-export function rebuildAllocations(root: LiveQueue, waiting: ReadonlySet<string>, note: AddNote): Element[] {
+export function rebuildAllocations(root: LiveQueue, waiting: ReadonlySet<string>, note: AddNote): ElementToWrite[] {
   const amShares: string[] = [];
-  const toElement = (queue: LiveQueue, parent: LiveQueue | undefined, weight: number): Element => {
+  const toElement = (queue: LiveQueue, parent: LiveQueue | undefined, weight: number): ElementToWrite => {
     const isLeaf = queue.type.some((type) => type.includes("Leaf")) || queue.numActiveApps !== undefined;
     const amShare = isLeaf ? estimateAmShare(queue, waiting.has(queue.path)) : DEFAULT_AM_SHARE;
     if (amShare !== DEFAULT_AM_SHARE) amShares.push(queue.path);
@@ -106,14 +106,4 @@ function estimateAmShare({ amMaxResources, amUsedResources, fairResources }: Liv
   if (amMaxResources.memory === 0) return amUsedResources.memory > 0 ? NO_AM_LIMIT : DEFAULT_AM_SHARE;
   if (hasWaiting) return Math.min(1, roundest(amMaxResources.memory / fairResources.memory, 1 / fairResources.memory));
   return DEFAULT_AM_SHARE;
-}
-
-export function writeAllocations(elements: readonly Element[], heading: string): string {
-  const linesOf = ({ name, attributes = {}, text, children = [] }: Element, indent: string): string[] => {
-    const tag = [name, ...Object.entries(attributes).map(([key, value]) => `${key}="${escapeXml(value)}"`)].join(" ");
-    if (text !== undefined) return [`${indent}<${tag}>${escapeXml(text)}</${name}>`];
-    if (children.length === 0) return [`${indent}<${tag}/>`];
-    return [`${indent}<${tag}>`, ...children.flatMap((child) => linesOf(child, `${indent}  `)), `${indent}</${name}>`];
-  };
-  return xmlDocument(linesOf({ name: "allocations", children: elements }, ""), heading);
 }

@@ -1,5 +1,5 @@
 import { formatDuration, plural } from "../../base/units.js";
-import { sizeFields } from "./amounts.js";
+import { sizeFields } from "../../config/yaml/write-yaml.js";
 import { ENDED_STATES } from "./evidence.js";
 import type { JobContext } from "./holdings.js";
 import { jobLines } from "./live-jobs.js";
@@ -33,7 +33,7 @@ export function historyOf(
     const heldMb = app.memorySeconds / seconds;
     const count = Math.max(1, Math.round(app.vcoreSeconds / seconds), Math.ceil(heldMb / largestMb));
     const memory = Math.max(1, Math.round(heldMb / count / context.stepMb)) * context.stepMb;
-    const size = sizeFields({ memory: Math.min(memory, largestMb), vcores: 1 });
+    const size = sizeFields({ memoryMb: Math.min(memory, largestMb), vcores: 1 });
     // A job lasts only as long as its containers, so it needs one beside its master.
     const containers = { count: Math.max(1, count - 1), ...size, duration: formatDuration(Math.ceil(seconds) * 1000) };
     const submitMs = Math.round((app.startedTime - ran[0]!.startedTime) / 1000) * 1000;

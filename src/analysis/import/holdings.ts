@@ -1,5 +1,6 @@
 import { sumOf } from "../../base/collections.js";
-import { combine, minus, NOTHING, plus, sizeFields, splitEvenly } from "./amounts.js";
+import { sizeFields } from "../../config/yaml/write-yaml.js";
+import { combine, minus, NOTHING, plus, sizeOf, splitEvenly } from "./amounts.js";
 import type { LiveQueue } from "./evidence.js";
 import type { TwinInventory } from "./inventory.js";
 import type { Amounts, Application } from "./reply-schemas.js";
@@ -101,5 +102,5 @@ export function containerFields(
   context: JobContext,
 ): object {
   const isElsewhere = context.inventory.partitions.size > 0 && partition !== masterPartition(app, context);
-  return { count, ...sizeFields(size), duration: "forever", partition: isElsewhere ? partition : undefined };
+  return { count, ...sizeFields(sizeOf(size)), duration: "forever", partition: isElsewhere ? partition : undefined };
 }

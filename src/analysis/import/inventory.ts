@@ -1,12 +1,10 @@
 import { UsageError } from "../../base/finding.js";
-import { foldHosts } from "../../base/fold-hosts.js";
 import { compareText, listSome } from "../../base/text.js";
 import { plural } from "../../base/units.js";
-import { DEFAULT_RACK } from "../../model/node.js";
-import { sizeFields } from "./amounts.js";
+import type { ClusterToWrite } from "../../config/inventory/write-cluster-file.js";
+import { sizeOf } from "./amounts.js";
 import { type Evidence, isInService, liveQueues, type SeenNode } from "./evidence.js";
 import { type AddNote, TWIN_FILES } from "./notes.js";
-import { inline, listEntry, section } from "../../config/yaml/write-yaml.js";
 
 const FILE = TWIN_FILES.cluster;
 
@@ -89,24 +87,14 @@ function partitionsOf(evidence: Evidence, nodes: readonly SeenNode[], note: AddN
   return new Map(sorted.map((name) => [name, evidence.partitions?.get(name) ?? true]));
 }
 
-export function inventoryLines({ nodes, partitions }: TwinInventory): string[] {
-  const alike = new Map<string, { hosts: string[]; fields: object }>();
-  for (const { host, size, rack, partition = "" } of nodes) {
-    const fields = {
-      ...(size && sizeFields(size)),
-      rack: rack === DEFAULT_RACK ? undefined : rack,
+export function clusterToWrite({ nodes, partitions }: TwinInventory): ClusterToWrite {
+  return {
+    nodes: nodes.map(({ host, rack, size, partition = "" }) => ({
+      host,
+      rack,
+      size: size && sizeOf(size),
       partition: partitions.has(partition) ? partition : undefined,
-    };
-    const key = JSON.stringify(fields);
-    if (!alike.has(key)) alike.set(key, { hosts: [], fields });
-    alike.get(key)!.hosts.push(host);
-  }
-  const groups = [...alike.values()].flatMap(({ hosts, fields }) => listEntry({ hosts: foldHosts(hosts), ...fields }));
-  const flags = Array.from(partitions, ([name, exclusive]) => `  ${inline(name)}: ${inline({ exclusive })}`);
-  return [...section("nodes", groups), ...(flags.length > 0 ? section("partitions", flags) : [])];
-}
-
-export function labelsText(lines: NonNullable<Evidence["labelLines"]>): string {
-  const quoted = (label: string): string => (label.includes(" ") ? `"${label}"` : label);
-  return lines.map(({ identifier, labels }) => `${`${identifier} ${labels.map(quoted).join(", ")}`.trim()}\n`).join("");
+    })),
+    partitions: Array.from(partitions, ([name, exclusive]) => ({ name, exclusive })),
+  };
 }

@@ -1,7 +1,8 @@
 import { sumOf } from "../../base/collections.js";
 import { listSome } from "../../base/text.js";
 import { formatDuration, formatMemory, plural } from "../../base/units.js";
-import { sizeFields } from "./amounts.js";
+import { listEntry, sizeFields } from "../../config/yaml/write-yaml.js";
+import { sizeOf } from "./amounts.js";
 import { type Evidence, LIVE_STATES, queuesByName } from "./evidence.js";
 import {
   askedMaster,
@@ -15,7 +16,6 @@ import {
 import type { TwinInventory } from "./inventory.js";
 import { type AddNote, oneLine, TWIN_FILES } from "./notes.js";
 import type { Application } from "./reply-schemas.js";
-import { listEntry } from "../../config/yaml/write-yaml.js";
 
 const FILE = TWIN_FILES.workload;
 /** Time for one ApplicationMaster to start before the next comes. */
@@ -91,13 +91,13 @@ export function liveJobLines(apps: readonly Application[], context: JobContext, 
     const submitMs = arrival.mastersFirst ? 0 : turnMs;
     return jobLines(app, submitMs, context, {
       keepAlive: true,
-      am: sizeFields(master),
+      am: sizeFields(sizeOf(master)),
       containers: [...held.map(after(turnMs - submitMs)), ...wanted.map(after(presentMs - submitMs))],
     });
   });
   const queued = waiting.flatMap((app) => {
     const master = askedMaster(app);
-    return jobLines(app, presentMs, context, { keepAlive: true, am: master && sizeFields(master) });
+    return jobLines(app, presentMs, context, { keepAlive: true, am: master && sizeFields(sizeOf(master)) });
   });
   return [...running, ...queued];
 }

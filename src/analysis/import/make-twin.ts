@@ -1,7 +1,11 @@
 import { listSome } from "../../base/text.js";
 import { plural } from "../../base/units.js";
+import { writeAllocations } from "../../config/fair/write-allocations.js";
 import { memoryFiles } from "../../config/files.js";
+import { writeClusterFile } from "../../config/inventory/write-cluster-file.js";
+import { writeLabelsFile } from "../../config/mapr/write-labels-file.js";
 import { writeProperties } from "../../config/xml/write-properties.js";
+import { section, yamlDocument } from "../../config/yaml/write-yaml.js";
 import { loadCluster } from "../../load.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
 import { isMrv1Scheduling } from "../../model/mrv1.js";
@@ -12,9 +16,9 @@ import { TWIN_MARK } from "./allow-list.js";
 import { rebuildCapacity } from "./capacity-queues.js";
 import { checkTwin, inferGroups, type TwinCheck } from "./check-twin.js";
 import type { Evidence, Settings } from "./evidence.js";
-import { rebuildAllocations, writeAllocations } from "./fair-queues.js";
+import { rebuildAllocations } from "./fair-queues.js";
 import { historyOf } from "./history.js";
-import { inventoryLines, inventoryOf, labelsText } from "./inventory.js";
+import { clusterToWrite, inventoryOf } from "./inventory.js";
 import {
   type Arrival,
   ARRIVALS,
@@ -26,7 +30,6 @@ import {
 } from "./live-jobs.js";
 import { type AddNote, headingOf, type Note, TWIN_FILES, type TwinFile } from "./notes.js";
 import { schedulerOf, siteOf, stepMbOf } from "./site.js";
-import { inline, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 
 /** Where the queues came from: the user's files, the ResourceManager's store, or its report on each queue. */
 export type QueueSource = "files" | "scheduler-conf" | "rebuilt";
@@ -77,15 +80,12 @@ export function makeTwin(evidence: Evidence, earlierNotes: readonly Note[] = [])
   const pathOf = (queue: string): string => context.queues.get(queue)?.path ?? queue;
   const groups = new Map(Object.entries(evidence.groups ?? {}));
 
-  drafts.set(TWIN_FILES.cluster, (heading) => {
-    const matching = evidence.labelMatching ? [`labelMatching: ${evidence.labelMatching}`] : [];
-    const members = Array.from(groups, ([user, names]) => `  ${inline(user)}: ${inline(names)}`);
-    const lines = [...matching, ...inventoryLines(inventory), ...(groups.size > 0 ? section("groups", members) : [])];
-    return yamlDocument(lines, heading);
-  });
+  drafts.set(TWIN_FILES.cluster, (heading) =>
+    writeClusterFile({ ...clusterToWrite(inventory), labelMatching: evidence.labelMatching, groups }, heading),
+  );
   drafts.set(TWIN_FILES.site, propertiesDraft(site));
   const { labelLines } = evidence;
-  if (labelLines) drafts.set(TWIN_FILES.labels, () => labelsText(labelLines));
+  if (labelLines) drafts.set(TWIN_FILES.labels, () => writeLabelsFile(labelLines));
   const queuesFrom =
     scheduler === "capacity"
       ? draftCapacity(evidence, site, inventory.partitions.size > 0, drafts, note)

@@ -1,6 +1,7 @@
+import type { ElementToWrite } from "../../config/fair/write-allocations.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
 import { splitQueueKey } from "./allow-list.js";
-import type { Element, Settings } from "./evidence.js";
+import type { Settings } from "./evidence.js";
 
 export interface Renamer {
   /** A user or a group. */
@@ -60,7 +61,11 @@ function renameJsonRules(text: string, rename: Renamer): string {
   }
 }
 
-export function renameElements(elements: readonly Element[], rename: Renamer, parent = "root"): Element[] {
+export function renameElements(
+  elements: readonly ElementToWrite[],
+  rename: Renamer,
+  parent = "root",
+): ElementToWrite[] {
   return elements.map(({ name, attributes, text, children }) => {
     const renameAttribute = (key: string, value: string): string => {
       if (key === "queue") return rename.queue(value);

@@ -1,16 +1,15 @@
 import { decode } from "../../base/decode.js";
 import { rewriteProperties } from "../../config/edit/rewrite-properties.js";
 import { nameInDirectory } from "../../config/files.js";
+import { writeClusterFile } from "../../config/inventory/write-cluster-file.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import { type PropertyToWrite, writeProperties } from "../../config/xml/write-properties.js";
-import { inline, section, yamlDocument } from "../../config/yaml/write-yaml.js";
 import { kindOf } from "../../lint/file-kind.js";
 import { CAPACITY_FILE } from "../../model/capacity.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { MILLI_DISKS, type Size } from "../../model/resources.js";
 import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from "../../model/scheduling.js";
-import { inventoryLines } from "../import/inventory.js";
 import type { Draft, Keys } from "./draft.js";
 import { REPLACED_CAPACITY_KEY } from "./from-capacity.js";
 import { partitionScript } from "./labels.js";
@@ -155,22 +154,12 @@ function needsNewInventory({ cluster }: LoadedCluster, file: string | Uint8Array
 function clusterFile({ cluster }: LoadedCluster, draft: Draft, partitions: readonly NewPartition[]): string {
   const named = partitions.filter(({ name }) => name !== NO_PARTITION);
   const partitionOf = new Map(named.flatMap(({ name, nodes }) => nodes.map(({ host }) => [host, name] as const)));
-  const nodes = draft.nodes.map(({ host, rack, size }) => {
-    const { memoryMb, vcores, resources } = withoutDisks(size);
-    return {
-      host,
-      rack,
-      state: "RUNNING",
-      size: { ...resources, memory: memoryMb, vcores },
-      partition: partitionOf.get(host),
-    };
-  });
-  const groups = Array.from(cluster.groups, ([user, names]) => `  ${inline(user)}: ${inline(names)}`);
-  const inventory = inventoryLines({
-    nodes,
-    partitions: new Map(named.map(({ name, exclusive }) => [name, exclusive])),
-  });
-  return yamlDocument([...inventory, ...(groups.length > 0 ? section("groups", groups) : [])], HEADING);
+  const nodes = draft.nodes.map((node) => ({
+    ...node,
+    size: withoutDisks(node.size),
+    partition: partitionOf.get(node.host),
+  }));
+  return writeClusterFile({ nodes, partitions: named, groups: cluster.groups }, HEADING);
 }
 
 export function withoutDisks(size: Size): Size {

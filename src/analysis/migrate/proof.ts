@@ -2,8 +2,8 @@ import type { LoadedCluster } from "../../config/load-cluster.js";
 import { DEFAULT_RACK, NO_PARTITION, type Node } from "../../model/node.js";
 import { MAP_SLOTS, REDUCE_SLOTS } from "../../model/resources.js";
 import type { Workload } from "../../model/workload.js";
-import { compareJobs, DEFAULT_TOLERANCE, type JobChange } from "../plan/compare-jobs.js";
-import { timeRun } from "../plan/timed-run.js";
+import { compareJobs, isBeyondNoise, type JobChange } from "../compare-jobs.js";
+import { timeRun } from "../timed-run.js";
 import { partitionTitle } from "./labels.js";
 import type { Migration } from "./migrate.js";
 
@@ -59,15 +59,12 @@ export function prove(
   const kindOfHost = cluster.partitions.length > 0 ? (host: string): string => partitions.get(host)! : undefined;
   const paths = new Map(workload.jobs.map((job) => [job.name, migration.oldPathOf?.(job)]));
   const byPool = before.jobs.map((job) => ({ ...job, queue: job.queue && (paths.get(job.name) ?? job.queue) }));
-  const changes = compareJobs(byPool, after.jobs, { kindOfHost }).filter(
+  const changes = compareJobs(byPool, after.jobs, kindOfHost).filter(
     (change) => change.verdict !== "same" || waitChanges(change),
   );
   return { jobs: workload.jobs.length, changes };
 }
 
 function waitChanges({ before, after }: JobChange): boolean {
-  if (before.waitMs === null || after.waitMs === null) return false;
-  return (
-    Math.abs(after.waitMs - before.waitMs) > Math.max(DEFAULT_TOLERANCE.ms, DEFAULT_TOLERANCE.fraction * before.waitMs)
-  );
+  return before.waitMs !== null && after.waitMs !== null && isBeyondNoise(before.waitMs, after.waitMs);
 }

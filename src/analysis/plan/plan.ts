@@ -3,7 +3,7 @@ import { listSome } from "../../base/text.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { type QueueStatistics, queueStatistics } from "../statistics.js";
 import type { Change, Effect } from "./change.js";
-import { compareJobs, countVerdicts, isLost, type JobChange, type JobVerdict } from "./compare-jobs.js";
+import { compareJobs, countVerdicts, isLost, type JobChange, type JobVerdict } from "../compare-jobs.js";
 import { Examples } from "./examples.js";
 import { containerSizeChanges, shareChanges } from "./limit-changes.js";
 import { nodeChanges, partitionChanges } from "./node-changes.js";
@@ -12,7 +12,7 @@ import { type RefusedRefresh, refuseQueueRefresh } from "./refresh.js";
 import { rolloutSteps, type Step } from "./rollout.js";
 import { settingChanges } from "./setting-changes.js";
 import { kindOfNode, paired, Side } from "./side.js";
-import type { TimedRun } from "./timed-run.js";
+import type { TimedRun } from "../timed-run.js";
 import { unknownToTwin } from "./twin-keys.js";
 import { placementChanges, userLimitChanges, usersOf } from "./user-changes.js";
 
@@ -57,7 +57,7 @@ export function workloadEffect(
   after: TimedRun,
 ): WorkloadEffect {
   const kinds = new Map([...next.cluster.nodes, ...old.cluster.nodes].map((node) => [node.host, kindOfNode(node)]));
-  const jobs = compareJobs(before.jobs, after.jobs, { kindOfHost: (host) => kinds.get(host) ?? "" });
+  const jobs = compareJobs(before.jobs, after.jobs, (host) => kinds.get(host) ?? "");
   const byPath = (run: TimedRun): Map<string, QueueStatistics> =>
     new Map(queueStatistics(run.jobs).map((queue) => [queue.path, queue]));
   return {

@@ -3,11 +3,10 @@ import { Source } from "../../base/source.js";
 import { readChecks } from "../../config/checks/read-checks.js";
 import { runChecks, type Workloads } from "../check/run-checks.js";
 import type { Verdict } from "../check/verdict.js";
-import { type FileBundle, loadBundle } from "../run-request.js";
+import { clusterOf, type ClusterRequest } from "../run-request.js";
 
-/** One candidate, as plain data, so that a worker thread can take it. */
-export interface AppraisalRequest {
-  readonly files: FileBundle;
+/** One candidate. */
+export interface AppraisalRequest extends ClusterRequest {
   readonly checks: { readonly file: string; readonly text: string };
   readonly workloads: Workloads;
 }
@@ -17,10 +16,11 @@ export type Appraisal =
   /** Hadoop would refuse these files, or the checks make no sense with them. */
   | { readonly refusal: string };
 
-export function appraise({ files, checks: { file, text }, workloads }: AppraisalRequest): Appraisal {
+export function appraise(request: AppraisalRequest): Appraisal {
+  const { checks: written, workloads } = request;
   try {
-    const loaded = loadBundle(files);
-    const source = new Source(file, text);
+    const loaded = clusterOf(request);
+    const source = new Source(written.file, written.text);
     const { checks } = readOrThrow(source, (_, report) => readChecks(source, loaded.cluster, report));
     const { results } = runChecks(loaded, checks, workloads, source);
     return { verdicts: results.map(({ check: { name }, verdict }) => ({ name, verdict })) };

@@ -1,8 +1,8 @@
 import { parse } from "node:path";
 import { score } from "../../analysis/compare.js";
 import type { PlayOptions } from "../../analysis/playback.js";
-import { bundleOf, containerCount } from "../../analysis/run-request.js";
-import { unique } from "../../base/collections.js";
+import { containerCount } from "../../analysis/run-request.js";
+import { append, unique } from "../../base/collections.js";
 import { isFatal, UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { formatSpan } from "../../base/source.js";
@@ -61,7 +61,8 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
   const requests = contenders
     .filter(({ plugIn }) => !plugIn)
     .map((each) => ({
-      files: bundleOf(base.files, { scheduler: each.builtIn }),
+      files: base.files,
+      loaded: each.loaded,
       workload: workloadFor(each, workload),
       ...playOptions(each),
     }));
@@ -72,10 +73,8 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
     return { scheduler: name, ...result, warnings, ...caveatFields(loaded.cluster, assumptions) };
   });
 
-  for (const warning of new Set(scores.flatMap(({ warnings }) => warnings))) {
-    const names = scores.filter(({ warnings }) => warnings.includes(warning)).map(({ scheduler }) => scheduler);
+  for (const [warning, names] of holdersOf(scores.map(({ scheduler, warnings }) => [scheduler, warnings])))
     warn(io, names.length === scores.length ? warning : `under ${names.join(", ")}, ${warning}`);
-  }
   if (options.format === "json") printJson(io, { engine: base.cluster.engine, schedulers: scores });
   else print(io, renderComparison(styleOf(io), scores));
   return scores.every(({ neverFinish }) => neverFinish.length > 0) ? EXIT.neverFinishes : EXIT.fine;
@@ -92,8 +91,12 @@ function workloadFor({ loaded: { cluster } }: Contender, workload: Workload): Wo
   return { ...workload, jobs };
 }
 
-function contender({ files }: LoadedCluster, builtIn: string): Contender {
-  return { name: builtIn, builtIn, loaded: loadCluster(files, { scheduler: builtIn }) };
+function contender(base: LoadedCluster, builtIn: string): Contender {
+  return {
+    name: builtIn,
+    builtIn,
+    loaded: builtIn === "fifo" ? base : loadCluster(base.files, { scheduler: builtIn }),
+  };
 }
 
 /** A scheduler that was not asked for by name is left out if it would not start. */
@@ -138,9 +141,16 @@ function tellCaveats(io: Io, contenders: readonly Contender[]): void {
     loads.flatMap((loaded) => loaded.findings).map((finding) => [formatSpan(finding.span) + finding.message, finding]),
   );
   requireUsable(io, [...findings.values()], new Map(loads.flatMap(({ sources }) => [...sources])));
-  const caveats = loads.map(({ cluster }) => new Set(caveatsOf(cluster)));
-  for (const caveat of new Set(caveats.flatMap((own) => [...own]))) {
-    const names = contenders.filter((_, index) => caveats[index]!.has(caveat)).map(({ name }) => name);
+  for (const [caveat, names] of holdersOf(contenders.map(({ name, loaded }) => [name, caveatsOf(loaded.cluster)])))
     hint(io, names.length === contenders.length ? caveat : `${names.join(", ")}: ${caveat}`);
-  }
+}
+
+/** For each sentence, the schedulers of which it holds. */
+function holdersOf(
+  told: readonly (readonly [scheduler: string, sentences: readonly string[]])[],
+): Map<string, string[]> {
+  const holders = new Map<string, string[]>();
+  for (const [scheduler, sentences] of told)
+    for (const sentence of new Set(sentences)) append(holders, sentence, scheduler);
+  return holders;
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { stringify } from "yaml";
+import { writeClusterFile } from "../../config/inventory/write-cluster-file.js";
 import { writeProperties } from "../../config/xml/write-properties.js";
 import type { Node } from "../../model/node.js";
 import { MAP_SLOTS, REDUCE_SLOTS } from "../../model/resources.js";
@@ -12,6 +12,7 @@ import { HOD_EXIT, HodError, type HodOptions, PARAMETER_LISTS } from "./hod-opti
 
 // The directory that `hadoop --config` takes for a private cluster.
 
+const HEADING = "Written by hod allocate.";
 const CONFIGURATION_FILES = ["cluster.yaml", ...["hadoop", "core", "mapred", "yarn"].map((name) => `${name}-site.xml`)];
 
 /** With links resolved, if it exists. */
@@ -54,18 +55,17 @@ export function privateFiles(parent: string, nodes: readonly Node[], options: Ho
     },
   );
   const setsSlots = (kind: string): boolean => parameters.some(({ name }) => name.endsWith(`.${kind}.tasks.maximum`));
-  const groups = nodes.map(({ host, rack, size }) => ({
-    hosts: host,
-    rack,
-    memory: size.memoryMb,
-    vcores: size.vcores,
-    mapSlots: setsSlots("map") ? undefined : size.resources?.[MAP_SLOTS],
-    reduceSlots: setsSlots("reduce") ? undefined : size.resources?.[REDUCE_SLOTS],
-  }));
+  const kept = Object.entries({ map: MAP_SLOTS, reduce: REDUCE_SLOTS }).filter(([kind]) => !setsSlots(kind));
+  const sized = nodes.map(({ host, rack, size }) => {
+    const resources = Object.fromEntries(
+      kept.flatMap(([, name]) => (size.resources?.[name] === undefined ? [] : [[name, size.resources[name]] as const])),
+    );
+    return { host, rack, size: { ...size, resources } };
+  });
   const properties = [...parameters, { name: HOD_PARENT_KEY, value: parent }];
   return {
-    "hadoop-site.xml": writeProperties(properties, "Written by hod allocate."),
-    "cluster.yaml": stringify({ version: 1, engine: "mrv1", nodes: groups }),
+    "hadoop-site.xml": writeProperties(properties, HEADING),
+    "cluster.yaml": writeClusterFile({ engine: "mrv1", nodes: sized }, HEADING),
   };
 }
 

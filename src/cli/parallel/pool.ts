@@ -3,10 +3,11 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { TrialRunner } from "../../analysis/explain/situation.js";
-import { containerCount } from "../../analysis/run-request.js";
+import { type ClusterRequest, containerCount } from "../../analysis/run-request.js";
 import { sumOf } from "../../base/collections.js";
 import type { Io } from "../io.js";
-import { runTask, type TaskInput, type TaskName, type TaskReply, type TaskResult } from "./tasks.js";
+import { bundleOf } from "./bundle.js";
+import { runTask, type TaskInput, type TaskMessage, type TaskName, type TaskReply, type TaskResult } from "./tasks.js";
 
 /** Below this many containers in all, starting threads costs more than it saves. */
 const WORTH_THREADS = 200_000;
@@ -24,10 +25,9 @@ export async function runInParallel<Name extends TaskName>(
   let next = 0;
   const work = async (worker?: Worker): Promise<void> => {
     for (let index; (index = next++) < inputs.length;) {
-      const message = { name, input: inputs[index] };
-      worker?.postMessage(message);
-      const [reply] = worker ? ((await once(worker, "message")) as [TaskReply]) : [];
-      results[index] = reply && "result" in reply ? reply.result : await runTask(message);
+      const input = inputs[index]!;
+      const reply = worker && (await ask(worker, name, input));
+      results[index] = reply && "result" in reply ? reply.result : runTask(name, input);
     }
   };
   const workers =
@@ -38,6 +38,13 @@ export async function runInParallel<Name extends TaskName>(
     await Promise.all(workers.map((worker) => worker.terminate()));
   }
   return results as TaskResult<Name>[];
+}
+
+async function ask(worker: Worker, name: TaskName, input: ClusterRequest): Promise<TaskReply> {
+  const plain = { ...input, files: undefined, loaded: undefined };
+  worker.postMessage({ name, bundle: bundleOf(input), input: plain } satisfies TaskMessage);
+  const [reply] = (await once(worker, "message")) as [TaskReply];
+  return reply;
 }
 
 export function trialRunner(io: Io): TrialRunner {

@@ -1,9 +1,11 @@
 import { scoreRequest } from "../../analysis/compare.js";
 import { runTrial } from "../../analysis/explain/situation.js";
-import { timeRequest } from "../../analysis/plan/timed-run.js";
+import type { ClusterRequest } from "../../analysis/run-request.js";
+import { timeRequest } from "../../analysis/timed-run.js";
 import { appraise } from "../../analysis/tune/appraise.js";
+import type { FileBundle } from "./bundle.js";
 
-/** What a worker thread can be asked to do. Inputs and results are plain data. */
+/** What a worker thread can be asked to do. Results are plain data, and so are inputs, apart from their cluster. */
 export const TASKS = {
   appraise,
   score: scoreRequest,
@@ -13,16 +15,18 @@ export const TASKS = {
 
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
-export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+export type TaskResult<Name extends TaskName> = ReturnType<(typeof TASKS)[Name]>;
 
 export interface TaskMessage {
   readonly name: TaskName;
-  readonly input: unknown;
+  readonly bundle: FileBundle;
+  /** Without its cluster. */
+  readonly input: object;
 }
 
 /** A worker does not pass errors on: the main thread runs a failed task again, to throw the error with its type. */
 export type TaskReply = { readonly result: unknown } | { readonly failed: true };
 
-export function runTask({ name, input }: TaskMessage): unknown {
+export function runTask(name: TaskName, input: ClusterRequest): unknown {
   return (TASKS[name] as (input: unknown) => unknown)(input);
 }

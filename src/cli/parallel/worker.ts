@@ -1,14 +1,13 @@
 import { parentPort } from "node:worker_threads";
+import { filesOf } from "./bundle.js";
 import { runTask, type TaskMessage, type TaskReply } from "./tasks.js";
 
-async function reply(message: TaskMessage): Promise<TaskReply> {
+function reply({ name, bundle, input }: TaskMessage): TaskReply {
   try {
-    return { result: await runTask(message) };
+    return { result: runTask(name, { ...input, files: filesOf(bundle) }) };
   } catch {
     return { failed: true };
   }
 }
 
-parentPort?.on("message", (message: TaskMessage) => {
-  void reply(message).then((answer) => parentPort?.postMessage(answer));
-});
+parentPort?.on("message", (message: TaskMessage) => parentPort?.postMessage(reply(message)));

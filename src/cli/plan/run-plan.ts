@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { isHarmful, planChange, workloadEffect } from "../../analysis/plan/plan.js";
-import type { TimedRun } from "../../analysis/plan/timed-run.js";
+import type { TimedRun } from "../../analysis/timed-run.js";
 import { SAMPLING } from "../../analysis/recording/recorder.js";
-import { bundleOf, containerCount } from "../../analysis/run-request.js";
+import { containerCount } from "../../analysis/run-request.js";
 import { unique } from "../../base/collections.js";
 import { isFatal } from "../../base/finding.js";
 import { formatSpan } from "../../base/source.js";
@@ -97,9 +97,9 @@ function playBoth(
   opened: readonly OpenedWorkload[],
   untilMs: number | undefined,
 ): Promise<TimedRun[]> {
-  const requests = [old, next].map(({ files }, index) => {
+  const requests = [old, next].map((loaded, index) => {
     const { workload, replacements } = opened[index]!;
-    return { files: bundleOf(files), workload, replacements, untilMs };
+    return { files: loaded.files, loaded, workload, replacements, untilMs };
   });
   return runInParallel(io, "time", requests, 2 * containerCount(requests[0]!.workload));
 }

@@ -1,5 +1,5 @@
 import { runChecks, type Workloads } from "../../analysis/check/run-checks.js";
-import { bundleOf, containerCount } from "../../analysis/run-request.js";
+import { containerCount } from "../../analysis/run-request.js";
 import type { AppraisalRequest } from "../../analysis/tune/appraise.js";
 import { refuseInertKnobs } from "../../analysis/tune/inert-knobs.js";
 import { search } from "../../analysis/tune/search.js";
@@ -44,7 +44,7 @@ export async function runTune(io: Io, path: string, options: TuneOptions): Promi
     for (const candidate of batch) {
       const files = withFiles(loaded.files, space.edit(candidate).contents);
       const own = shapesJobs ? await workloadsFor(loadCluster(files)) : workloads;
-      requests.push({ files: bundleOf(files), checks, workloads: own });
+      requests.push({ files, checks, workloads: own });
     }
     return runInParallel(io, "appraise", requests, containers * requests.length);
   });

@@ -1,12 +1,12 @@
-import { unique } from "../../base/collections.js";
+import { cached, groupBy } from "../../base/collections.js";
 import { decode, encode } from "../../base/decode.js";
-import { type TextEdit, UsageError } from "../../base/finding.js";
+import type { TextEdit } from "../../base/finding.js";
 import { Source } from "../../base/source.js";
 import type { ConfigFiles } from "../files.js";
-import { parseXml, type XmlElement } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/parse-xml.js";
 import { escapeXml } from "../xml/write-properties.js";
 import { type Splice, spliced } from "./splice.js";
-import { appendProperties, appendToRoot, prependChild, replaceText } from "./xml-splices.js";
+import { appendProperties, appendToRoot, prependChild, replaceText, rootOf } from "./xml-splices.js";
 
 /** A change to one file of a configuration directory, which keeps every other byte. `file` is its name there. */
 export type ConfigEdit = { readonly file: string } & (
@@ -49,35 +49,81 @@ export interface EditedFiles {
 interface Planned {
   readonly splice: Splice;
   readonly before: string | null;
+  /** What it rewrites or makes, which no other splice of the same text may. */
+  readonly claim: string;
 }
 
-const QUEUE_TAGS = ["queue", "pool"];
+interface EditedFile {
+  readonly edits: readonly MadeEdit[];
+  readonly text: string;
+}
 
-/** A file that does not exist is made. */
+/** Tries edits on a directory, each time from its files as they are. It reads and parses each of them once. */
+export class Editor {
+  private readonly files: ConfigFiles;
+  private readonly originals = new Map<string, Source | undefined>();
+
+  constructor(files: ConfigFiles) {
+    this.files = files;
+  }
+
+  /** A file that does not exist is made. */
+  apply(edits: readonly ConfigEdit[]): EditedFiles {
+    const edited = Array.from(
+      groupBy(edits, ({ file }) => file),
+      ([name, own]) => {
+        const path = this.files.pathOf(name);
+        const original = cached(this.originals, name, () => {
+          const bytes = this.files.read(name);
+          return bytes && decode(path, bytes);
+        });
+        const source = original ?? emptyFile(path, own[0]!);
+        const { edits: made, text } = editFile(source, own);
+        return {
+          made,
+          bytes: encode(text, source.encoding),
+          change: { name, path, before: original?.text, after: text },
+        };
+      },
+    );
+    return {
+      edits: edited.flatMap(({ made }) => made),
+      contents: Object.fromEntries(edited.map(({ change, bytes }) => [change.name, bytes])),
+      changes: edited.map(({ change }) => change),
+    };
+  }
+}
+
 export function applyEdits(files: ConfigFiles, edits: readonly ConfigEdit[]): EditedFiles {
-  const made: MadeEdit[] = [];
-  const contents = new Map<string, Uint8Array>();
-  const changes = unique(edits.map(({ file }) => file)).map((name) => {
-    const own = edits.filter(({ file }) => file === name);
-    const bytes = files.read(name);
-    const original = bytes ? decode(files.pathOf(name), bytes) : emptyFile(files.pathOf(name), own[0]!);
-    const textEdits = own.flatMap((edit) => (edit.kind === "text" ? [plan(original, edit).splice] : []));
-    let text = spliced(original.text, textEdits);
-    for (const edit of own) {
-      const { splice, before } = plan(original, edit);
-      const { line } = original.spanAt(splice.start);
-      if (edit.kind === "text") made.push({ file: original.file, line, before, after: edit.text });
-      else {
-        const owner = edit.kind === "element" && { queue: edit.queue, user: edit.user };
-        made.push({ file: original.file, line, property: edit.property, ...owner, before, after: edit.value });
-        // One edit may make the element that the next one goes into.
-        text = spliced(text, [plan(new Source(original.file, text, original.encoding), edit).splice]);
-      }
-    }
-    contents.set(name, encode(text, original.encoding));
-    return { name, path: original.file, before: bytes && original.text, after: text };
+  return new Editor(files).apply(edits);
+}
+
+function editFile(original: Source, edits: readonly ConfigEdit[]): EditedFile {
+  const made = edits.map((edit): MadeEdit => {
+    const { splice, before } = plan(original, edit);
+    const place = { file: original.file, line: original.spanAt(splice.start).line };
+    if (edit.kind === "text") return { ...place, before, after: edit.text };
+    const owner = edit.kind === "element" && { queue: edit.queue, user: edit.user };
+    return { ...place, property: edit.property, ...owner, before, after: edit.value };
   });
-  return { edits: made, contents: Object.fromEntries(contents), changes };
+  const mends = edits.flatMap((edit) => (edit.kind === "text" ? [plan(original, edit).splice] : []));
+  const next = (source: Source, splices: readonly Splice[]): Source =>
+    splices.length > 0 ? new Source(source.file, spliced(source.text, splices), source.encoding) : source;
+  let source = next(original, mends);
+  let pending: ConfigEdit[] = edits.filter(({ kind }) => kind !== "text");
+  // One edit may make the element that another goes into, so that one waits for the next pass.
+  while (pending.length > 0) {
+    const splices = new Map<string, Splice>();
+    const waiting: ConfigEdit[] = [];
+    for (const edit of pending) {
+      const { splice, claim } = plan(source, edit);
+      if (splices.has(claim)) waiting.push(edit);
+      else splices.set(claim, splice);
+    }
+    source = next(source, [...splices.values()]);
+    pending = waiting;
+  }
+  return { edits: made, text: source.text };
 }
 
 function emptyFile(path: string, edit: ConfigEdit): Source {
@@ -89,48 +135,62 @@ function plan(source: Source, edit: ConfigEdit): Planned {
   if (edit.kind === "text") {
     const start = source.offsetOf(edit.span);
     const end = start + edit.span.length;
-    return { splice: { start, end, text: edit.text }, before: source.text.slice(start, end) };
+    return planned({ start, end, text: edit.text }, source.text.slice(start, end));
   }
-  const root = parseXml(source, () => {});
-  if (!root) throw new UsageError(`cannot edit ${source.file}: it is not well-formed`, "run `lbs lint`");
+  const root = rootOf(source);
   return edit.kind === "property"
     ? planProperty(source, root, edit.property, edit.value)
     : planElement(source, root, edit);
 }
 
+/** Insertions at one place go together unless they make the same thing; any other splice has its place to itself. */
+function planned(splice: Splice, before: string | null, makes = ""): Planned {
+  return { splice, before, claim: `${splice.start} ${splice.start === splice.end ? makes : ""}` };
+}
+
 function planProperty(source: Source, root: XmlElement, name: string, value: string): Planned {
-  const property = root.children.findLast((element) => lastChild(element, "name")?.text.trim() === name);
+  const property = childNamed(root, "property", name);
   const holder = property && lastChild(property, "value");
-  if (holder) return { splice: replaceText(source, holder, value), before: holder.text };
-  return { splice: appendProperties(source, root, [{ name, value }]), before: null };
+  if (holder) return planned(replaceText(source, holder, value), holder.text);
+  return planned(appendProperties(source, root, [{ name, value }]), null, name);
 }
 
 function planElement(source: Source, root: XmlElement, edit: ConfigEdit & { kind: "element" }): Planned {
-  const [tags, names] = edit.user === undefined ? [QUEUE_TAGS, queueNames(root, edit.queue)] : [["user"], [edit.user]];
+  const kind = edit.user === undefined ? "queue" : "user";
+  const names = edit.user === undefined ? queueNames(root, edit.queue) : [edit.user];
   let owner = root;
   let depth = 0;
-  for (let child; depth < names.length && (child = namedChild(owner, tags, names[depth]!)); depth++) owner = child;
+  for (let child; depth < names.length && (child = childNamed(owner, kind, names[depth]!)); depth++) owner = child;
   const holder = depth === names.length ? lastChild(owner, edit.property) : undefined;
-  if (holder) return { splice: replaceText(source, holder, edit.value), before: holder.text };
-  const tag = root.children.some(({ name }) => name === "pool") && tags === QUEUE_TAGS ? "pool" : tags[0]!;
+  if (holder) return planned(replaceText(source, holder, edit.value), holder.text);
+  const tag = depth < names.length && kind === "queue" && lastChild(root, "pool") ? "pool" : kind;
   const xml = names
     .slice(depth)
     .reduceRight(
       (inner, name) => `<${tag} name="${escapeXml(name)}">${inner}</${tag}>`,
       textElement(edit.property, edit.value),
     );
-  return { splice: owner === root ? appendToRoot(source, root, xml) : prependChild(source, owner, xml), before: null };
+  const splice = owner === root ? appendToRoot(source, root, xml) : prependChild(source, owner, xml);
+  return planned(splice, null, names[depth] ?? edit.property);
 }
 
 /** The names to follow from the top of the file, which may or may not declare `root`. */
 function queueNames(root: XmlElement, path: string | undefined): string[] {
   if (path === undefined) return [];
   const names = path.split(".");
-  return namedChild(root, QUEUE_TAGS, "root") || names.length === 1 ? names : names.slice(1);
+  return childNamed(root, "queue", "root") || names.length === 1 ? names : names.slice(1);
 }
 
-function namedChild(parent: XmlElement, tags: readonly string[], name: string): XmlElement | undefined {
-  return parent.children.findLast((child) => tags.includes(child.name) && child.attributes.name?.trim() === name);
+const CHILDREN = new WeakMap<XmlElement, ReadonlyMap<string, XmlElement>>();
+
+/** The last of them. Many edits may look among the same thousands of children. */
+function childNamed(parent: XmlElement, kind: "property" | "queue" | "user", name: string): XmlElement | undefined {
+  const keyOf = (child: XmlElement): string =>
+    child.name === "property"
+      ? `property ${lastChild(child, "name")?.text.trim()}`
+      : `${child.name === "pool" ? "queue" : child.name} ${child.attributes.name?.trim()}`;
+  const children = cached(CHILDREN, parent, () => new Map(parent.children.map((child) => [keyOf(child), child])));
+  return children.get(`${kind} ${name}`);
 }
 
 function lastChild(parent: XmlElement, tag: string): XmlElement | undefined {

@@ -1,10 +1,9 @@
 import { encode } from "../../base/decode.js";
-import { UsageError } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
-import { parseXml, type XmlElement } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/parse-xml.js";
 import type { PropertyToWrite } from "../xml/write-properties.js";
 import { type Splice, spliced } from "./splice.js";
-import { appendProperties, removeElement } from "./xml-splices.js";
+import { appendProperties, removeElement, rootOf } from "./xml-splices.js";
 
 /** Removes properties and appends others in one pass, and keeps every other byte. */
 export function rewriteProperties(
@@ -12,8 +11,7 @@ export function rewriteProperties(
   isRemoved: (name: string) => boolean,
   added: readonly PropertyToWrite[],
 ): Uint8Array {
-  const root = parseXml(source, () => {});
-  if (!root) throw new UsageError(`cannot edit ${source.file}: it is not well-formed`, "run `lbs lint`");
+  const root = rootOf(source);
   const splices: Splice[] = propertiesIn(root)
     .filter(({ children, attributes }) => {
       const name = children.findLast((child) => child.name === "name")?.text ?? attributes.name ?? "";

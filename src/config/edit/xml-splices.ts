@@ -1,5 +1,7 @@
+import { cached } from "../../base/collections.js";
+import { UsageError } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
-import type { XmlElement } from "../xml/parse-xml.js";
+import { parseXml, type XmlElement } from "../xml/parse-xml.js";
 import { escapeXml, type PropertyToWrite } from "../xml/write-properties.js";
 import { lineEndingOf, type Splice } from "./splice.js";
 
@@ -7,6 +9,14 @@ interface StartTag {
   /** The offset just after it. */
   readonly end: number;
   readonly isEmpty: boolean;
+}
+
+const ROOTS = new WeakMap<Source, XmlElement | undefined>();
+
+export function rootOf(source: Source): XmlElement {
+  const root = cached(ROOTS, source, () => parseXml(source, () => {}));
+  if (!root) throw new UsageError(`cannot edit ${source.file}: it is not well-formed`, "run `lbs lint`");
+  return root;
 }
 
 /** Gives an element without children this text. */

@@ -1,4 +1,5 @@
 import { stringify } from "yaml";
+import { MAP_SLOTS, REDUCE_SLOTS, type Size } from "../../model/resources.js";
 
 const ON_ONE_LINE = { collectionStyle: "flow", lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;
 
@@ -15,6 +16,19 @@ export function listEntry(fields: Readonly<Record<string, unknown>>): string[] {
     return [`${key}:`, ...value.map((item) => `  - ${inline(item)}`)];
   });
   return lines.map((line, index) => `${index === 0 ? "  - " : "    "}${line}`);
+}
+
+/** As `cluster.yaml` and workload files state a size. */
+export function sizeFields({ memoryMb, vcores, resources = {} }: Size): Record<string, unknown> {
+  const { [MAP_SLOTS]: mapSlots, [REDUCE_SLOTS]: reduceSlots, ...rest } = resources;
+  const others = Object.entries(rest).filter(([, amount]) => amount > 0);
+  return {
+    memory: memoryMb % 1024 === 0 ? `${memoryMb / 1024}g` : `${memoryMb}m`,
+    vcores,
+    mapSlots,
+    reduceSlots,
+    resources: others.length > 0 ? Object.fromEntries(others) : undefined,
+  };
 }
 
 export function section(name: string, lines: readonly string[]): string[] {

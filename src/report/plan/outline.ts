@@ -1,5 +1,5 @@
 import type { Change, Example } from "../../analysis/plan/change.js";
-import { isLost, JOB_VERDICTS, type JobChange } from "../../analysis/plan/compare-jobs.js";
+import { isLost, JOB_VERDICTS, type JobChange } from "../../analysis/compare-jobs.js";
 import type { Plan, WorkloadEffect } from "../../analysis/plan/plan.js";
 import type { QueueStatistics } from "../../analysis/statistics.js";
 import { groupBy, sumOf, unique } from "../../base/collections.js";

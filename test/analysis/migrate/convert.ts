@@ -1,5 +1,4 @@
 import { migrate, type MigrateOptions } from "../../../src/analysis/migrate/migrate.js";
-import { loadBundle } from "../../../src/analysis/run-request.js";
 import { queueShares } from "../../../src/analysis/shares.js";
 import { loadUsable } from "../../support/load.js";
 import type { Files } from "../../support/play.js";
@@ -8,7 +7,7 @@ import type { Files } from "../../support/play.js";
 export function convert(files: Files, options?: MigrateOptions) {
   const old = loadUsable(files);
   const migration = migrate(old, options);
-  const next = loadBundle({ prefix: "", contents: migration.files });
+  const next = loadUsable(migration.files);
   const { scheduling } = next.cluster;
   if (scheduling.kind !== "capacity") throw new Error(`the result runs ${scheduling.kind}`);
   return {

@@ -1,4 +1,4 @@
-import { unique } from "../../../base/collections.js";
+import { maxOf, unique } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
 import { tidyFloat } from "../../../base/units.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
@@ -17,6 +17,7 @@ import { allLeaves, allQueues, findQueue, lineage } from "../../../model/queue.j
 import { withRoot } from "../../../model/queue-path.js";
 import {
   countsAbove,
+  FACTORS,
   fileOf,
   fractionsAbove,
   fractionsBelow,
@@ -28,7 +29,6 @@ import {
   percentsAbove,
   type Predicament,
   propertyEdit,
-  scaledUp,
   type SchedulerLevers,
   siteEdit,
 } from "./lever.js";
@@ -158,7 +158,7 @@ export class CapacityLevers implements SchedulerLevers {
     const shares = queues.map(
       ({ rules }) => (rules.partitions.get(partition) ?? rules.partitions.get("")!).masterShare,
     );
-    return fractionsBelow(Math.max(...shares.map(({ value }) => value))).map((fraction) =>
+    return fractionsBelow(maxOf(shares, ({ value }) => value)).map((fraction) =>
       queues.flatMap(({ path }, index) =>
         shares[index]!.value > fraction
           ? [this.edit(partitionKey(path, partition, "maximum-am-resource-percent"), fraction, shares[index])]
@@ -274,7 +274,7 @@ export class CapacityLevers implements SchedulerLevers {
     }
     return capacity.kind === "percent"
       ? percentsAbove(capacity.percent)
-      : scaledUp((factor) => this.scaled(capacity, factor));
+      : FACTORS.map((factor) => this.scaled(capacity, factor));
   }
 
   private scaled(capacity: Capacity, factor: number): string {

@@ -1,3 +1,4 @@
+import { maxOf } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
 import { formatPercent } from "../../../base/units.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
@@ -35,7 +36,7 @@ export class FairLevers implements SchedulerLevers {
   levers(): Lever[] {
     const { circumstances, queue } = this.predicament;
     const crowding = circumstances.crowdingQueues.flatMap((path) => this.queue(path) ?? []);
-    const widest = Math.max(...crowding.map(({ rules }) => (rules.maxAMShare.value < 0 ? 1 : rules.maxAMShare.value)));
+    const widest = maxOf(crowding, ({ rules }) => (rules.maxAMShare.value < 0 ? 1 : rules.maxAMShare.value));
     const fewerMasters = fractionsBelow(widest).map((fraction) =>
       crowding.map(({ path }) => this.edit({ queue: path }, "maxAMShare", fraction)),
     );

@@ -1,4 +1,4 @@
-import { unique } from "../../../base/collections.js";
+import { cached, unique } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { nameInDirectory } from "../../../config/files.js";
@@ -8,6 +8,7 @@ import type { JobSpec } from "../../../model/job.js";
 import { findQueue, type Queue } from "../../../model/queue.js";
 import type { Refusal } from "../../../model/refusal.js";
 import { type Resources, toResources } from "../../../model/resources.js";
+import type { Scheduler } from "../../../scheduler/scheduler.js";
 import { Simulation } from "../../../sim/simulation.js";
 
 /** One way to lift a limit, as steps from the mildest to the boldest. Each step is a whole set of edits. */
@@ -62,7 +63,7 @@ export interface SchedulerLevers {
 export const SUGGESTED_TIMEOUT_SECONDS = 15;
 
 const FRACTIONS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1];
-const FACTORS = [1.25, 1.5, 2, 3, 4, 6, 10, 20, 100];
+export const FACTORS = [1.25, 1.5, 2, 3, 4, 6, 10, 20, 100];
 
 export function fractionsAbove(value: number): number[] {
   return FRACTIONS.filter((fraction) => fraction > value + 1e-6);
@@ -100,10 +101,6 @@ export function largerLimits(limits: Resources, { loaded, job, refusal }: Predic
   });
 }
 
-export function scaledUp<T>(scale: (factor: number) => T): T[] {
-  return FACTORS.map(scale);
-}
-
 /** The file that sets `origin`, or else the one where it belongs. */
 export function fileOf({ files }: LoadedCluster, origin: Origin | undefined, home: string): string {
   return origin?.span ? nameInDirectory(files, origin.span.file) : home;
@@ -123,6 +120,8 @@ export function leverOf<T>(values: readonly T[], edit: (value: T) => ConfigEdit)
   return values.map((value) => [edit(value)]);
 }
 
+const IDLE = new WeakMap<Cluster, Scheduler>();
+
 /** A declared queue, or one as it would be made at submission. */
 export function locateQueue<Rules>(
   cluster: Cluster,
@@ -130,5 +129,6 @@ export function locateQueue<Rules>(
   path: string | undefined,
 ): Queue<Rules> | undefined {
   if (path === undefined) return undefined;
-  return findQueue(root, path) ?? (new Simulation(cluster).engine.scheduler.locate(path) as Queue<Rules> | undefined);
+  const idle = (): Scheduler => cached(IDLE, cluster, () => new Simulation(cluster).engine.scheduler);
+  return findQueue(root, path) ?? (idle().locate(path) as Queue<Rules> | undefined);
 }

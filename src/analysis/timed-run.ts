@@ -1,11 +1,11 @@
-import type { LoadedCluster } from "../../config/load-cluster.js";
-import type { RefusalKind } from "../../model/refusal.js";
-import type { Workload } from "../../model/workload.js";
-import { type JobResult, type Reason, toReason } from "../../sim/results.js";
-import { Playback, type PlayOptions } from "../playback.js";
-import { type Hold, HoldRecorder } from "../recording/holds.js";
-import { loadBundle, type RunRequest } from "../run-request.js";
-import { resultOf, type SimulationResult } from "../simulate.js";
+import type { LoadedCluster } from "../config/load-cluster.js";
+import type { RefusalKind } from "../model/refusal.js";
+import type { Workload } from "../model/workload.js";
+import { type JobResult, type Reason, toReason } from "../sim/results.js";
+import { Playback, type PlayOptions } from "./playback.js";
+import { type Hold, HoldRecorder } from "./recording/holds.js";
+import { clusterOf, type RunRequest } from "./run-request.js";
+import { resultOf, type SimulationResult } from "./simulate.js";
 
 /** All the time that one kind of refusal held a job back, with the reason of its longest stretch. */
 export interface Delay {
@@ -24,7 +24,7 @@ export interface TimedRun extends SimulationResult {
 }
 
 export function timeRequest(request: RunRequest): TimedRun {
-  return timeRun(loadBundle(request.files, request.load), request.workload, request);
+  return timeRun(clusterOf(request), request.workload, request);
 }
 
 /** Simulates, and notes what held each job back. */

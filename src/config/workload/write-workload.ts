@@ -3,8 +3,7 @@ import { foldHosts } from "../../base/fold-hosts.js";
 import { formatDuration } from "../../base/units.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import type { Workload, WorkloadEvent } from "../../model/workload.js";
-import { sizeFields } from "../import/amounts.js";
-import { inline, listEntry, section, yamlDocument } from "../../config/yaml/write-yaml.js";
+import { inline, listEntry, section, sizeFields, yamlDocument } from "../yaml/write-yaml.js";
 
 const SLOW_START_KEY = "mapreduce.job.reduce.slowstart.completedmaps";
 /** The fields state these, or the new cluster does not read them. */
@@ -33,19 +32,19 @@ function jobLines(job: JobSpec, usualSlowStart: number): string[] {
   const locality = of("map")[0]?.locality;
   return listEntry({
     name: job.name,
-    submit: time(job.submitMs),
+    submit: formatDuration(job.submitMs),
     user: job.user,
     queue: job.queue,
     label: job.stages[0]?.partition?.value,
     priority: job.priority,
-    deadline: job.deadlineMs === undefined ? undefined : time(job.deadlineMs),
+    deadline: job.deadlineMs === undefined ? undefined : formatDuration(job.deadlineMs),
     keepAlive: job.keepAlive,
-    am: of("am").map(size),
+    am: of("am").map(({ size }) => sizeFields(size)),
     maps: merged(of("map")),
     reduces: merged(of("reduce")),
     containers: of("container").map((stage) => ({
       ...merged([stage]),
-      after: stage.afterMs ? time(stage.afterMs) : undefined,
+      after: stage.afterMs ? formatDuration(stage.afterMs) : undefined,
     })),
     locality: locality && {
       seed: locality.seed,
@@ -61,20 +60,13 @@ function merged(stages: readonly StageSpec[]): object | undefined {
   const [first] = stages;
   const count = sumOf(stages, (stage) => stage.count);
   const totalMs = sumOf(stages, (stage) => stage.count * stage.durationMs);
-  return first && { count, ...size(first), duration: time(Math.round(totalMs / count)), use: first.use };
-}
-
-function size({ size: { memoryMb, vcores, resources } }: StageSpec): object {
-  return sizeFields({ ...resources, memory: memoryMb, vcores });
-}
-
-/** A file takes one unit. */
-function time(ms: number): string {
-  return ms === Infinity ? formatDuration(ms) : ms % 1000 === 0 ? `${ms / 1000}s` : `${ms}ms`;
+  return (
+    first && { count, ...sizeFields(first.size), duration: formatDuration(Math.round(totalMs / count)), use: first.use }
+  );
 }
 
 function eventLines(event: WorkloadEvent): string[] {
-  const at = time(event.atMs);
+  const at = formatDuration(event.atMs);
   if (event.kind === "lose-nodes") return [`  - ${inline({ at, loseNodes: foldHosts(event.hosts) })}`];
   if (event.kind === "lose-rack") return listEntry({ at, loseRack: event.rack });
   return event.kind === "kill-job" ? listEntry({ at, killJob: event.job }) : [];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { compareJobs, countVerdicts } from "../../../src/analysis/plan/compare-jobs.js";
-import type { TimedJob } from "../../../src/analysis/plan/timed-run.js";
+import { compareJobs, countVerdicts } from "../../src/analysis/compare-jobs.js";
+import type { TimedJob } from "../../src/analysis/timed-run.js";
 
 function job(name: string, fields: Partial<TimedJob> = {}): TimedJob {
   const times = { submitMs: 0, startMs: 0, finishMs: 200_000 };
@@ -25,7 +25,7 @@ test.each([
   ["moved", {}, { queue: "root.b" }],
   ["moved", {}, { hosts: ["b1"] }],
 ] as [string, Partial<TimedJob>, Partial<TimedJob>][])("%s: %j, then %j", (verdict, before, after) => {
-  const [change] = compareJobs([job("j", before)], [job("j", after)], { kindOfHost: (host) => host[0]! });
+  const [change] = compareJobs([job("j", before)], [job("j", after)], (host) => host[0]!);
   expect(change!.verdict).toBe(verdict);
 });
 

@@ -1,0 +1,26 @@
+import type { ClusterRequest } from "../../analysis/run-request.js";
+import { type ConfigFiles, directoryPrefix, memoryFiles } from "../../config/files.js";
+import { loadCluster } from "../../load.js";
+
+/** The files of a configuration directory, as plain data. */
+export interface FileBundle {
+  /** What messages put before a file's name. */
+  readonly prefix: string;
+  readonly contents: Readonly<Record<string, Uint8Array>>;
+}
+
+/** Every file that the loader reads for this request. */
+export function bundleOf({ files, load }: ClusterRequest): FileBundle {
+  const contents = new Map<string, Uint8Array>();
+  const read = (name: string): Uint8Array | undefined => {
+    const bytes = files.read(name);
+    if (bytes) contents.set(name, bytes);
+    return bytes;
+  };
+  loadCluster({ ...files, read }, load);
+  return { prefix: directoryPrefix(files), contents: Object.fromEntries(contents) };
+}
+
+export function filesOf({ prefix, contents }: FileBundle): ConfigFiles {
+  return { ...memoryFiles(contents), pathOf: (name) => (name.startsWith("/") ? name : prefix + name) };
+}
