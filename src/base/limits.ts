@@ -3,6 +3,8 @@ export const LIMITS = {
   nodes: 100_000,
   jobs: 1_000_000,
   tasksPerJob: 10_000_000,
+  /** The tasks of one trace that keep a time each. */
+  timedTasks: 50_000_000,
   queues: 20_000,
   queueDepth: 64,
   xmlDepth: 256,

@@ -29,7 +29,7 @@ export function describeRefusal(why: Refusal): string {
     case "queue-maximum":
       return `${place(why)} holds ${overrun(why)}`;
     case "running-apps-limit": {
-      const owners = [why.user && `user ${why.user}`, why.queue && `queue ${why.queue}`].filter(Boolean);
+      const owners = [why.user && `user ${why.user}`, why.queue && place({ ...why, queue: why.queue })].filter(Boolean);
       return `${owners.join(" in ") || "the cluster"} has ${plural(why.count, "application")} and may have ${why.limit}`;
     }
     case "container-too-large": {
@@ -54,7 +54,8 @@ function cause({ because }: { readonly because?: string }): string {
   return because === undefined ? "" : `: ${because}`;
 }
 
-function place({ queue, partition }: { readonly queue: string; readonly partition?: string }): string {
+function place({ queue, partition, isPool }: { queue: string; partition?: string; isPool?: boolean }): string {
+  if (isPool) return `pool ${queue.slice("root.".length)}`;
   return `queue ${queue}${partition ? ` (partition "${partition}")` : ""}`;
 }
 

@@ -31,7 +31,7 @@ export interface StageSpec {
   readonly size: Size;
   /** `Infinity` for `forever`, and for an ApplicationMaster. */
   readonly durationMs: number;
-  /** A duration for each task, where a trace gives them; `durationMs` is then their mean. */
+  /** The tasks' own durations, as far as a trace gives them; `durationMs` is then their mean. */
   readonly taskDurationsMs?: readonly number[];
   /** The job asks for these only this long after its submission. */
   readonly afterMs?: number;

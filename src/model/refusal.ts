@@ -39,11 +39,13 @@ export type Refusal = Grounds &
     | { readonly kind: "partition-capacity"; readonly queue: string; readonly partition: string }
     | ({ readonly kind: "am-limit"; readonly user?: string } & QueueLimit)
     | ({ readonly kind: "user-limit"; readonly user: string } & QueueLimit)
-    | ({ readonly kind: "queue-maximum" } & QueueLimit)
+    | ({ readonly kind: "queue-maximum"; readonly isPool?: boolean } & QueueLimit)
     | {
         readonly kind: "running-apps-limit";
         /** With neither a queue nor a user, the limit is the cluster's. */
         readonly queue?: string;
+        /** `queue` is `root.` and the name of an MRv1 pool. */
+        readonly isPool?: boolean;
         readonly user?: string;
         readonly count: number;
         readonly limit: number;

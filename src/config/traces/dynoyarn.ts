@@ -3,7 +3,7 @@ import { LIMITS } from "../../base/limits.js";
 import type { StageRequest } from "../workload/resolve-job.js";
 import { integer, maybe, milliseconds, text } from "./json-fields.js";
 import type { JsonRecord } from "./json-records.js";
-import { labelSetting, meanOf, reducesAfterMaps, timedStage, type TraceSink } from "./trace-job.js";
+import { labelSetting, reducesAfterMaps, timedStage, type TraceSink } from "./trace-job.js";
 
 const resource = v.object({ memoryMB: integer(0), vcores: maybe(integer(0)), gpus: maybe(integer(0)) });
 const request = v.pipe(
@@ -66,9 +66,5 @@ function batchOf(asked: v.InferOutput<typeof request>, sink: TraceSink): StageRe
       "where runtimes and numInstances disagree, numInstances counts, and tasks without a time take the mean",
     );
   }
-  const meanMs = meanOf(runtimes);
-  return timedStage(
-    size,
-    Array.from({ length: count }, (_, task) => runtimes[task] ?? meanMs),
-  );
+  return timedStage(size, runtimes.slice(0, count)).map((stage) => ({ ...stage, count }));
 }

@@ -31,10 +31,12 @@ export class TraceReader implements TraceSink {
   private readonly options: TraceOptions;
   private readonly consumer: TextConsumer;
   private readonly reshape: (job: TraceJob) => TraceJob;
-  private readonly jobs: JobSpec[] = [];
+  private readonly jobs: (JobSpec & { submitMs: number })[] = [];
   private readonly timesNamed = new Map<string, number>();
   private readonly assumptions = new Set<string>();
   private readonly findings: Finding[] = [];
+  private readonly countedTimes = new WeakSet<readonly number[]>();
+  private timedTasks = 0;
 
   constructor(file: string, format: TraceFormat, loaded: LoadedCluster, options: TraceOptions = {}) {
     this.file = file;
@@ -65,8 +67,8 @@ export class TraceReader implements TraceSink {
     const originMs = firstMs > YEAR_MS ? firstMs : 0;
     if (originMs > 0) this.assume(`time 0 is the trace's first submission, ${new Date(originMs).toISOString()}`);
     const { arrivalRate = 1 } = this.options;
-    const jobs = this.jobs.map((job) => ({ ...job, submitMs: Math.round((job.submitMs - originMs) / arrivalRate) }));
-    return { workload: { jobs, events: [] }, assumptions: [...this.assumptions] };
+    for (const job of this.jobs) job.submitMs = Math.round((job.submitMs - originMs) / arrivalRate);
+    return { workload: { jobs: this.jobs, events: [] }, assumptions: [...this.assumptions] };
   }
 
   readonly report: Report = (finding) => {
@@ -78,20 +80,25 @@ export class TraceReader implements TraceSink {
   }
 
   add(job: TraceJob): void {
-    const { span, maps = [], reduces = [], containers = [] } = job;
-    if (this.jobs.length >= LIMITS.jobs) {
-      this.report(fatal("limit-exceeded", span, `there are more than ${LIMITS.jobs} jobs`, "cut the trace in parts"));
-    }
-    if (
-      [...maps, ...reduces, ...containers].some(
-        ({ count }) => scaledCount(count, this.options.jobSize ?? 1) > LIMITS.tasksPerJob,
-      )
-    ) {
-      this.report(
-        fatal("limit-exceeded", span, `this job would have more than ${LIMITS.tasksPerJob} tasks`, "lower --job-size"),
-      );
-    }
+    this.checkLimits(job);
     this.jobs.push(resolveJob({ ...this.reshape(job), name: this.uniqueName(job.name) }, this.loaded, this.report));
+  }
+
+  private checkLimits({ span, maps = [], reduces = [], containers = [] }: TraceJob): void {
+    const refuse = (message: string, help: string): void => this.report(fatal("limit-exceeded", span, message, help));
+    const { jobSize = 1 } = this.options;
+    if (this.jobs.length >= LIMITS.jobs) refuse(`there are more than ${LIMITS.jobs} jobs`, "cut the trace in parts");
+    for (const { count, taskDurationsMs: times } of [...maps, ...reduces, ...containers]) {
+      const tasks = scaledCount(count, jobSize);
+      if (tasks > LIMITS.tasksPerJob) refuse(`this job would have more than ${LIMITS.tasksPerJob} tasks`, "lower --job-size");
+      if (!times) continue;
+      // The copies of a job share its times, unless each is resized.
+      this.timedTasks += jobSize !== 1 ? tasks : this.countedTimes.has(times) ? 0 : times.length;
+      this.countedTimes.add(times);
+    }
+    if (this.timedTasks > LIMITS.timedTasks) {
+      refuse(`more than ${LIMITS.timedTasks} tasks have times of their own`, "cut the trace in parts, or lower --job-size");
+    }
   }
 
   private uniqueName(wanted: string): string {

@@ -48,7 +48,7 @@ export function scaledCount(count: number, factor: number): number {
 function resize(stage: StageRequest, factor: number): StageRequest {
   const count = scaledCount(stage.count, factor);
   const times = stage.taskDurationsMs;
-  const taskDurationsMs =
-    times && Array.from({ length: count }, (_, task) => times[Math.floor((task * times.length) / count)]!);
+  const timeOf = (task: number): number => times?.[Math.floor((task * stage.count) / count)] ?? stage.durationMs;
+  const taskDurationsMs = times && Array.from({ length: count }, (_, task) => timeOf(task));
   return { ...stage, count, taskDurationsMs };
 }

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { maxOf } from "../../base/collections.js";
 import { LIMITS } from "../../base/limits.js";
 import { formatDuration } from "../../base/units.js";
-import { parsePriority } from "../workload/resolve-job.js";
+import { parsePriority, type StageRequest } from "../workload/resolve-job.js";
 import { currentName } from "../xml/deprecated-names.js";
 import { integer, maybe, milliseconds, MOST_MS, text } from "./json-fields.js";
 import type { JsonRecord } from "./json-records.js";
@@ -39,11 +39,11 @@ export function readRumenJob(record: JsonRecord, sink: TraceSink): void {
   const job = record.read(jobSchema);
   if (!job) return;
   const { span } = record;
-  const maps = runsOf(job.mapTasks, job.totalMaps);
-  const reduces = runsOf(job.reduceTasks, job.totalReduces);
+  const maps = runsOf(job.mapTasks);
+  const reduces = runsOf(job.reduceTasks);
   const mapsEndMs = maxOf(maps, (run) => run?.endMs ?? 0);
   sink.assume("each Rumen task runs once, for as long as its successful attempt did, on any node");
-  if (reduces.length > 0) sink.assume("a Rumen reduce's time counts from the end of its job's last map");
+  if (reduces.length > 0 || (job.totalReduces ?? 0) > 0) sink.assume("a Rumen reduce's time counts from the end of its job's last map");
   if (job.outcome && job.outcome !== "SUCCESS")
     sink.assume("jobs that failed or were killed in the trace run to their end");
   sink.add({
@@ -52,8 +52,8 @@ export function readRumenJob(record: JsonRecord, sink: TraceSink): void {
     user: job.user || undefined,
     queue: job.queue || undefined,
     priority: job.priority ? parsePriority(job.priority) : undefined,
-    maps: timedStage({}, durationsOf(maps, 0, sink)),
-    reduces: timedStage({}, durationsOf(reduces, mapsEndMs, sink)),
+    maps: stageOf(maps, job.totalMaps ?? 0, 0, sink),
+    reduces: stageOf(reduces, job.totalReduces ?? 0, mapsEndMs, sink),
     conf: Object.entries(job.jobProperties ?? {})
       .filter(([property, value]) => value !== null && KEPT_PROPERTIES.test(currentName(property)))
       .map(([property, value]) => ({ property, value: String(value), span })),
@@ -62,8 +62,7 @@ export function readRumenJob(record: JsonRecord, sink: TraceSink): void {
   });
 }
 
-function runsOf(tasks: readonly Task[] = [], count = 0): Run[] {
-  if (tasks.length === 0) return Array.from({ length: Math.max(count, 0) }, () => undefined);
+function runsOf(tasks: readonly Task[] = []): Run[] {
   return tasks.map(({ attempts = [] }) => {
     const attempt = attempts.findLast(({ result }) => result === "SUCCESS") ?? attempts.at(-1);
     const { startTime: startMs = -1, finishTime: endMs = -1 } = attempt ?? {};
@@ -72,15 +71,17 @@ function runsOf(tasks: readonly Task[] = [], count = 0): Run[] {
 }
 
 /** The simulator itself makes a reduce wait for the maps, so the wait that the trace recorded must not count again. */
-function durationsOf(runs: readonly Run[], notBeforeMs: number, sink: TraceSink): number[] {
+function stageOf(runs: readonly Run[], total: number, notBeforeMs: number, sink: TraceSink): StageRequest[] {
+  const count = runs.length || Math.max(total, 0);
   const durations = runs.map(
     (run) => run && run.endMs - (run.endMs > notBeforeMs ? Math.max(run.startMs, notBeforeMs) : run.startMs),
   );
   const known = durations.filter((duration) => duration !== undefined);
-  if (known.length === runs.length) return known;
+  if (known.length === count) return timedStage({}, known);
   sink.assume(
     `a task without times takes the mean of its job's other maps or reduces, or else ${formatDuration(UNKNOWN_TASK_MS)}`,
   );
-  const fallbackMs = known.length > 0 ? meanOf(known) : UNKNOWN_TASK_MS;
-  return durations.map((duration) => duration ?? fallbackMs);
+  if (known.length === 0) return [{ count, durationMs: UNKNOWN_TASK_MS }];
+  const meanMs = meanOf(known);
+  return timedStage({}, durations.map((duration) => duration ?? meanMs));
 }

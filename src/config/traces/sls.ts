@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { sumOf } from "../../base/collections.js";
+import { groupBy, sumOf } from "../../base/collections.js";
 import { LIMITS } from "../../base/limits.js";
 import type { SizeRequest } from "../workload/container-size.js";
 import type { StageRequest } from "../workload/resolve-job.js";
@@ -60,16 +60,12 @@ function addJobs(job: Job, record: JsonRecord, resourceNames: readonly string[],
   const type = job["am.type"] ?? "mapreduce";
   noteUnmodelled(tasks, type, sink);
   const stages = (chosen: readonly Task[], timeOf = durationOf): StageRequest[] => {
-    const bySize = new Map<string, { size: SizeRequest; durationsMs: number[] }>();
-    for (const task of chosen) {
-      const afterMs = type === "dag" ? task["container.request.delay"] : undefined;
-      const size = { ...sizeOf(task, "container.", resourceNames), afterMs };
-      const key = JSON.stringify(size);
-      const like = bySize.get(key) ?? { size, durationsMs: [] };
-      bySize.set(key, like);
-      for (let copy = countOf(task); copy > 0; copy--) like.durationsMs.push(timeOf(task));
-    }
-    return [...bySize.values()].flatMap(({ size, durationsMs }) => timedStage(size, durationsMs));
+    const askOf = (task: Task): Partial<StageRequest> => ({
+      ...sizeOf(task, "container.", resourceNames),
+      afterMs: type === "dag" ? task["container.request.delay"] : undefined,
+    });
+    const bySize = groupBy(chosen, (task) => JSON.stringify(askOf(task)));
+    return [...bySize.values()].flatMap((like) => stageOf(askOf(like[0]!), like, timeOf));
   };
   const isReduce = (task: Task): boolean => task["container.type"] === "reduce";
   const isStream = type === "stream" && endMs > submitMs;
@@ -93,6 +89,16 @@ function addJobs(job: Job, record: JsonRecord, resourceNames: readonly string[],
       span,
     });
   }
+}
+
+/** Times are written out only where they differ, as a short line may stand for millions of tasks. */
+function stageOf(size: SizeRequest, tasks: readonly Task[], timeOf: (task: Task) => number): StageRequest[] {
+  const [count, durationMs] = [sumOf(tasks, countOf), timeOf(tasks[0]!)];
+  if (tasks.every((task) => timeOf(task) === durationMs)) return [{ ...size, count, durationMs }];
+  const durationsMs = new Array<number>(count);
+  let filled = 0;
+  for (const task of tasks) durationsMs.fill(timeOf(task), filled, (filled += countOf(task)));
+  return timedStage(size, durationsMs);
 }
 
 function countOf(task: Task): number {

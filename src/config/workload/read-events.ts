@@ -50,6 +50,7 @@ class ActionReader {
   /** A name may belong to an entry that could not be read. */
   private readonly knowsEveryName: boolean;
   private hostsNamed = 0;
+  private suggestionsLeft = 20;
 
   constructor(jobs: ReadonlyMap<string, JobSpec>, loaded: LoadedCluster, report: Report, knowsEveryName: boolean) {
     this.join(loaded.cluster.nodes);
@@ -131,7 +132,8 @@ class ActionReader {
   private missing(kind: string, name: string, known: Iterable<string>, span: Span): void {
     // With no cluster, as when the file is linted alone, only its own jobs are known.
     if (!this.knowsEveryName || (kind !== "job" && this.loaded.sources.size === 0)) return;
-    const help = didYouMean(name, known, `name a ${kind} that is declared`);
+    // Each suggestion searches every name.
+    const help = didYouMean(name, this.suggestionsLeft-- > 0 ? known : [], `name a ${kind} that is declared`);
     this.report(fatal("invalid-value", span, `there is no ${kind} "${name}" at that time`, help));
   }
 }

@@ -14,7 +14,8 @@ import {
   type StageKind,
   type StageSpec,
 } from "../../model/job.js";
-import { findQueue } from "../../model/queue.js";
+import { withRoot } from "../../model/queue-path.js";
+import { lineage } from "../../model/queue.js";
 import type { LoadedCluster } from "../load-cluster.js";
 import { currentName } from "../xml/deprecated-names.js";
 import { containerSize, type SizeRequest } from "./container-size.js";
@@ -106,7 +107,8 @@ function poolKeys(conf: JobConf, { cluster, jobSite }: LoadedCluster, user: stri
 /** MapR's manuals name a nested queue without `root.`, which Apache's Capacity Scheduler would not find. */
 export function queueAsNamed(name: string | undefined, { labelling, scheduling }: Cluster): string | undefined {
   if (labelling.kind !== "mapr" || scheduling.kind !== "capacity" || !name?.includes(".")) return name;
-  return !name.startsWith("root.") && findQueue(scheduling.root, name) ? `root.${name}` : name;
+  const path = withRoot(name);
+  return lineage(scheduling.root, path).at(-1)!.path === path ? path : name;
 }
 
 export function parsePriority(text: string): number | undefined {

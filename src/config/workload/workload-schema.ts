@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { LIMITS } from "../../base/limits.js";
 import { PRIORITIES } from "../../model/job.js";
 import { hostRanges, nodeGroupSchema, rack } from "../inventory/cluster-schema.js";
 import {
@@ -36,7 +37,7 @@ const locality = v.pipe(
 );
 
 const STAGE_FIELDS = {
-  count: required(wholeNumber(0, 10_000_000), "How many."),
+  count: required(wholeNumber(0, LIMITS.tasksPerJob), "How many."),
   duration: required(timeOrForever, "How long each runs: 45s, 2m, or forever."),
   ...SIZE_FIELDS,
   use: optional(

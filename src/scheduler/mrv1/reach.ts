@@ -1,3 +1,4 @@
+import { sumOf } from "../../base/collections.js";
 import { type PerType, perType } from "../../model/mrv1.js";
 import type { Job, NodeGroup } from "../state.js";
 import type { Reach } from "./task-scheduler.js";
@@ -24,7 +25,7 @@ export class Reaches {
   private create(admitted: Uint8Array): Reach {
     const includes = (group: NodeGroup): boolean => admitted[group.index] === 1;
     const sum = (perNode: (group: NodeGroup) => number): number =>
-      this.groups.filter(includes).reduce((total, group) => total + group.nodes.length * perNode(group), 0);
+      sumOf(this.groups.filter(includes), (group) => group.nodes.length * perNode(group));
     return {
       id: this.known.size,
       trackers: sum(() => 1),

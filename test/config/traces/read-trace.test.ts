@@ -38,7 +38,7 @@ function faults(text: string) {
 const shape = ({ stages }: JobSpec) =>
   stages.map(
     ({ kind, count, size, durationMs, taskDurationsMs }) =>
-      `${count} ${kind} ${size.memoryMb} ${taskDurationsMs ?? durationMs}`,
+      `${count} ${kind} ${size.memoryMb} ${taskDurationsMs ? Array.from({ length: count }, (_, task) => taskDurationsMs[task] ?? durationMs) : durationMs}`,
   );
 
 describe.each(FORMATS)("%s", (format) => {
@@ -219,6 +219,29 @@ describe("DynoYARN", () => {
     ]);
     expect(faults(`// from the cluster\n${first}`)).toEqual(['1: the JSON is damaged: unexpected "/"']);
     expect(faults(`{"appId": ${"[".repeat(100_000)}`)).toEqual([expect.stringContaining("nested more than 64 deep")]);
+  });
+});
+
+describe("a short record that counts millions of tasks", () => {
+  const count = 10_000_000;
+  const resource = { memoryMB: 1 };
+
+  test.each([
+    ["SLS", { "job.tasks": [{ count, "duration.ms": 5 }] }],
+    ["Rumen", { jobID: "j", submitTime: 0, totalMaps: count }],
+    ["DynoYARN", { appId: "j", submitTime: 0, resourceRequestSpecs: [{ numInstances: count, runtimes: [1, 3], resource }] }],
+  ])("is not written out, in %s", (_, record) => {
+    const { jobs } = read(jsonLines(Array(1000).fill(record)));
+    const { count: tasks, taskDurationsMs = [] } = jobs[999]!.stages[1]!;
+    expect([tasks, taskDurationsMs.length <= 2]).toEqual([count, true]);
+  });
+
+  test("is refused before too many times are written out, though copies may share them", () => {
+    const tasks = (count: number) => [1, 2].map((ms) => ({ count, "duration.ms": ms }));
+    expect(read(jsonLines([{ "job.count": 1000, "job.tasks": tasks(50_000) }])).jobs).toHaveLength(1000);
+    const request = { runtimes: [1, 3], resource };
+    const app = { appId: "j", submitTime: 0, resourceRequestSpecs: Array(30).fill(request) };
+    expect(() => read(jsonLines([app]), { jobSize: 1_000_000 })).toThrow("tasks have times of their own");
   });
 });
 

@@ -2,7 +2,7 @@ import type { Setting } from "../../../src/base/setting.js";
 import type { JobTrackerSettings } from "../../../src/model/mrv1.js";
 import type { Mrv1Definition } from "../../../src/scheduler/definition.js";
 
-interface RationedTasks extends JobTrackerSettings {
+export interface RationedTasks extends JobTrackerSettings {
   readonly kind: "mrv1-rationed";
   readonly tasksPerStage: Setting<number>;
 }

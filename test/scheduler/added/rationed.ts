@@ -5,7 +5,7 @@ import type { YarnSettings } from "../../../src/model/scheduling.js";
 import type { YarnDefinition } from "../../../src/scheduler/definition.js";
 import type { Job } from "../../../src/scheduler/state.js";
 
-interface Rationed extends YarnSettings {
+export interface Rationed extends YarnSettings {
   readonly kind: "rationed";
   readonly containersPerJob: Setting<number>;
 }

@@ -67,6 +67,7 @@ export class Admission {
         this.judge(job, {
           kind: "running-apps-limit",
           queue: `root.${pool}`,
+          isPool: true,
           count: poolJobs,
           limit: poolLimit.value,
           setting: poolLimit,

@@ -1,4 +1,4 @@
-import { groupBy } from "../../../base/collections.js";
+import { groupBy, sumOf } from "../../../base/collections.js";
 import { type Mrv1FairScheduling, type PerType, perType, TASK_TYPES, type TaskType } from "../../../model/mrv1.js";
 import type { Refusal } from "../../../model/refusal.js";
 import type { Job, NodeState, Stage } from "../../state.js";
@@ -193,7 +193,7 @@ export class DeficitScheduler implements TaskScheduler {
     const { nowMs } = this.jobTracker;
     const pool = settingsOfPool(this.settings.allocations, name);
     for (const member of members) member.weight = this.weights.of(member.stage, nowMs);
-    const scale = Math.max(pool.weight.value, LEAST_WEIGHT) / members.reduce((total, { weight }) => total + weight, 0);
+    const scale = Math.max(pool.weight.value, LEAST_WEIGHT) / sumOf(members, ({ weight }) => weight);
     const claims = members.map(({ weight, demand, account }) => ({ weight, demand, deficit: owedAt(account, nowMs) }));
     splitMinimum(claims, pool.minimum[type].value).forEach((minimum, index) => {
       members[index]!.minimum = minimum;

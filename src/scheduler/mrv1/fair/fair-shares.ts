@@ -1,4 +1,4 @@
-import { unique } from "../../../base/collections.js";
+import { sumOf, unique } from "../../../base/collections.js";
 import { type Allocations, type PerType, perType, type TaskType } from "../../../model/mrv1.js";
 import type { SlotShare } from "../task-scheduler.js";
 import { declaredPools, settingsOfPool } from "./pools.js";
@@ -16,7 +16,7 @@ const BISECTION_STEPS = 25;
 export function fairShares(claims: readonly Claim[], slots: number): number[] {
   const shareAt = (ratio: number, { weight, minimum, demand }: Claim): number =>
     Math.min(demand, Math.max(minimum, Math.max(weight, LEAST_WEIGHT) * ratio));
-  const totalAt = (ratio: number): number => claims.reduce((total, claim) => total + shareAt(ratio, claim), 0);
+  const totalAt = (ratio: number): number => sumOf(claims, (claim) => shareAt(ratio, claim));
   const wanted = Math.min(slots, totalAt(Infinity));
   let low = 0;
   let high = 1;

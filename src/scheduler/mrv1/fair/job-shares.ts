@@ -1,3 +1,5 @@
+import { sumOf } from "../../../base/collections.js";
+
 /** A job's tasks of one type, as the deficit-based scheduler divides slots. */
 export interface JobClaim {
   readonly weight: number;
@@ -11,7 +13,7 @@ export function splitMinimum(claims: readonly JobClaim[], minimum: number): numb
   let left = minimum;
   while (left > 0) {
     const open = parts.filter(({ claim, slots }) => slots < claim.demand);
-    const perWeight = left / open.reduce((total, { claim }) => total + claim.weight, 0);
+    const perWeight = left / sumOf(open, ({ claim }) => claim.weight);
     const give = (round: (slots: number) => number): void => {
       for (const part of open) {
         const slots = Math.min(left, part.claim.demand - part.slots, round(part.claim.weight * perWeight));
@@ -37,12 +39,12 @@ export function splitSlots(
   let open = claims;
   let left = slots;
   for (;;) {
-    const perWeight = Math.max(0, left) / open.reduce((total, { weight }) => total + weight, 0);
+    const perWeight = Math.max(0, left) / sumOf(open, ({ weight }) => weight);
     const isPinned = ({ weight, minimum }: (typeof claims)[number]): boolean => minimum > weight * perWeight;
     const pinned = open.filter(isPinned);
     if (pinned.length === 0)
       return claims.map(({ weight, minimum }) => (open.length > 0 ? Math.max(minimum, weight * perWeight) : minimum));
-    for (const { minimum } of pinned) left -= minimum;
+    left -= sumOf(pinned, ({ minimum }) => minimum);
     open = open.filter((claim) => !isPinned(claim));
   }
 }

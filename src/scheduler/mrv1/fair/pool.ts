@@ -82,6 +82,7 @@ export class Pool {
     return {
       kind: "queue-maximum",
       queue: `root.${name}`,
+      isPool: true,
       resource: SLOT_RESOURCE[type],
       used: running,
       asked: 1,
