@@ -9,6 +9,7 @@ import { type ConfigFiles, SourceSet } from "./files.js";
 import { type ClusterFile, type Inventory, readClusterFile, readInventory } from "./inventory/read-inventory.js";
 import { withLabels } from "./mapr/labelling.js";
 import { readMrv1Scheduling } from "./mrv1/read-mrv1.js";
+import { Values } from "./mrv1/values.js";
 import { readLabelling } from "./read-labelling.js";
 import { readSiteFiles } from "./site-files.js";
 import { blameTemplate } from "./templates.js";
@@ -102,14 +103,14 @@ function schedulerOverride({ scheduler }: LoadOptions, file: ClusterFile | undef
   return value === undefined ? undefined : { property: "scheduler", span: file!.spanOf(["scheduler"]), value };
 }
 
-function readAccess({ engine, site }: ReadContext): Pick<Cluster, "aclsEnabled" | "administrators"> {
+function readAccess({ engine, site, report }: ReadContext): Pick<Cluster, "aclsEnabled" | "administrators"> {
   const [enabledKey, administratorsKey, byDefault] =
     engine === "yarn"
       ? ["yarn.acl.enable", "yarn.admin.acl", "*"]
       : ["mapred.acls.enabled", "mapreduce.cluster.administrators", " "];
   const administrators = site.raw(administratorsKey) ?? defaultSetting(administratorsKey, byDefault);
   return {
-    aclsEnabled: site.boolean(enabledKey, false),
+    aclsEnabled: (engine === "yarn" ? site : new Values(site, report)).boolean(enabledKey, false),
     administrators: withValue(administrators, parseAcl(administrators.value)),
   };
 }

@@ -1,4 +1,5 @@
 import { fatal } from "../base/finding.js";
+import type { LabelMatching } from "../labels/match-hosts.js";
 import type { Labelling } from "../model/labelling.js";
 import type { Partition } from "../model/node.js";
 import type { ReadContext } from "./context.js";
@@ -10,7 +11,7 @@ const ENABLED_KEY = "yarn.node-labels.enabled";
 export function readLabelling(
   context: ReadContext,
   partitions: readonly Partition[],
-  matching: "last" | "union",
+  matching: LabelMatching,
 ): Labelling {
   const { engine, site, report, assume } = context;
   const mapr = readMaprLabelling(context, matching);

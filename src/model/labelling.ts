@@ -2,6 +2,7 @@ import type { Setting } from "../base/setting.js";
 import { listSome } from "../base/text.js";
 import { type Expression, formatExpression } from "../labels/expression.js";
 import type { LabelsFile } from "../labels/labels-file.js";
+import type { LabelMatching } from "../labels/match-hosts.js";
 import { applyPolicy, unknownLabels } from "../labels/policy.js";
 import type { QueueLabels } from "./queue.js";
 
@@ -12,7 +13,7 @@ export interface MaprLabelling {
   /** Absent when the configured file is missing. */
   readonly file: LabelsFile | undefined;
   readonly pollMs: Setting<number>;
-  readonly matching: "last" | "union";
+  readonly matching: LabelMatching;
   /** YARN drops an expression that names a label which the file never mentions; to MRv1 that label is false. */
   readonly dropsUnknownLabels: boolean;
 }

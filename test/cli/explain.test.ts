@@ -238,7 +238,7 @@ test("a starved MRv1 pool is given preemption", async () => {
     "workload.yaml": yamlFile({ jobs }),
   });
   const [{ placement, notes, fix }] = (await workspace({ files }).json("explain", "small", "--until", "5m")).jobs;
-  expect([placement.at(-1), notes[0]]).toEqual(["its pool is ann", "root.ann holds less than its share"]);
+  expect([placement.at(-1), notes[0]]).toEqual(["its pool is ann", "its pool holds less than its share"]);
   expect(fix).toMatchObject({ verified: true, edits: [{ after: "true" }, { property: "fairSharePreemptionTimeout" }] });
 });
 

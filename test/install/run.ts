@@ -1,6 +1,15 @@
 import { strict as assert } from "node:assert";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -36,6 +45,11 @@ async function checkDependency(name: string, specifier: string) {
   const cluster = join(project, "cluster");
   run(project, "node", join(installed, "bin", "lbs.js"), "init", API_EXAMPLE.fixture, cluster);
   for (const file of ["example.js", "example.ts"]) writeFileSync(join(project, file), API_EXAMPLE.code);
+  // These settings are declared in their scheduler's folder.
+  appendFileSync(
+    join(project, "example.ts"),
+    'if (loaded.cluster.scheduling.kind === "mrv1-learning") console.log(loaded.cluster.scheduling.successBoost);\n',
+  );
   assert.equal(run(cluster, "node", join(project, "example.js")), API_EXAMPLE.output);
   // Without `skipLibCheck`, so that the declarations themselves are checked.
   const tools = join(packageRoot, "node_modules");

@@ -6,6 +6,7 @@ import { allocationFile, fairSite, yarnFairCluster } from "../../src/lint/fair-e
 import { fairCluster } from "../../src/lint/mrv1-examples.js";
 import { workspace } from "../support/cli.js";
 import { found } from "../support/lint.js";
+import { mrv1Files } from "../support/mrv1.js";
 import { fixturePath } from "../support/paths.js";
 
 const ROOMY = { "maximum-am-resource-percent": 0.5 };
@@ -134,4 +135,29 @@ test("an access list is void until root's two lists are closed and lists are che
   expect(await found("void-acl", { ...yarnSite({ "yarn.acl.enable": true }), ...twoQueues(lists) })).toEqual([
     expect.stringMatching(/in yarn.scheduler.capacity.root.acl_administer_queue$/),
   ]);
+});
+
+describe("preemption", () => {
+  test.each([
+    [{ "lbs.fairscheduler.ordering": "deficit" }, /^warning: .*deficit-based scheduler has none/],
+    [{ "mapred.fairscheduler.preemption.only.log": true }, /^note: .*only.log is true/],
+  ])("that is switched on under MRv1 is in vain with %j", async (more, finding) => {
+    const pools = "<fairSharePreemptionTimeout>60</fairSharePreemptionTimeout>";
+    const files = mrv1Files({ scheduler: "fair", pools, site: { "mapred.fairscheduler.preemption": true, ...more } });
+    expect(await found("preemption-never-fires", files as Record<string, string>)).toEqual([
+      expect.stringMatching(finding),
+    ]);
+  });
+
+  test.each([
+    ["drf", 1],
+    ["fair", 0],
+  ])("with MapR's labels and YARN's %s policy has %i notes", async (policy, count) => {
+    const files = {
+      ...fairSite({ "yarn.scheduler.fair.preemption": true, "node.labels.file": "node.labels" }),
+      ...allocationFile(`<defaultQueueSchedulingPolicy>${policy}</defaultQueueSchedulingPolicy>`),
+      "node.labels": "node* big\n",
+    };
+    expect(await found("labels-with-preemption", files)).toHaveLength(count);
+  });
 });

@@ -242,8 +242,10 @@ function notesOn(job: SimJob, predicament: Predicament | undefined): string[] {
   const { circumstances, refusal } = predicament;
   if (circumstances.crowdingQueues.length > 0)
     notes.push("ApplicationMasters hold most of what is in use, and crowd out tasks");
-  if (refusal.kind === "cluster-full" && circumstances.isStarved)
-    notes.push(`${circumstances.sharer} holds less than its share`);
+  if (refusal.kind === "cluster-full" && circumstances.isStarved) {
+    const isPool = predicament.loaded.cluster.scheduling.kind === "mrv1-fair";
+    notes.push(`${isPool ? "its pool" : circumstances.sharer} holds less than its share`);
+  }
   return [
     ...notes,
     ...preemptionObstacles(predicament).map(({ sentence, origin }) => `${sentence} (${describeOrigin(origin)})`),

@@ -1,5 +1,5 @@
 import { parseLabelsFile } from "../../labels/labels-file.js";
-import { labelHosts } from "../../labels/match-hosts.js";
+import { labelHosts, type LabelMatching } from "../../labels/match-hosts.js";
 import type { Labelling, MaprLabelling } from "../../model/labelling.js";
 import type { Node } from "../../model/node.js";
 import type { ReadContext } from "../context.js";
@@ -9,7 +9,7 @@ export const LABELS_KEY_PREFIX = { yarn: "node.labels.", mrv1: "mapreduce.jobtra
 const DEFAULT_POLL_MS = 120_000;
 
 /** `undefined` when no labels file is configured. */
-export function readMaprLabelling(context: ReadContext, matching: "last" | "union"): MaprLabelling | undefined {
+export function readMaprLabelling(context: ReadContext, matching: LabelMatching): MaprLabelling | undefined {
   const { engine, site, sources, report } = context;
   const path = site.text(`${LABELS_KEY_PREFIX[engine]}file`);
   if (!path?.span) return undefined;

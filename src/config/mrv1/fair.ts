@@ -21,25 +21,25 @@ export function readFair(
   const allocations = openAllocations(context, isOverride);
   const ordering = values.choice("lbs.fairscheduler.ordering", ["share", "deficit"]).value;
   const byShare = ordering === "share";
-  const updateInterval = values.integer(`${PREFIX}update.interval`, 500);
+  const updateInterval = values.long(`${PREFIX}update.interval`, 500);
   if (updateInterval.value > jobTracker.heartbeatMs)
     notModelled(updateInterval, "shares are updated at every heartbeat");
   const loadManager = site.text(`${PREFIX}loadmanager`);
   if (loadManager && !loadManager.value.endsWith(".CapBasedLoadManager")) notModelled(loadManager);
 
-  const preemptionEnabled = byShare ? site.boolean(`${PREFIX}preemption`, false) : undefined;
+  const preemptionEnabled = byShare ? values.boolean(`${PREFIX}preemption`, false) : undefined;
   const scheduling: Mrv1FairScheduling = {
     kind: "mrv1-fair",
     ...jobTracker,
     allocations,
     ordering,
-    poolNameProperty: site.text(`${PREFIX}poolnameproperty`)?.value ?? "user.name",
-    assignMultiple: site.boolean(`${PREFIX}assignmultiple`, byShare).value,
+    poolNameProperty: values.word(`${PREFIX}poolnameproperty`)?.value ?? "user.name",
+    assignMultiple: values.boolean(`${PREFIX}assignmultiple`, byShare).value,
     assignCap: perType((type) =>
       byShare ? values.limit(`${PREFIX}assignmultiple.${type}s`) : { property: `${PREFIX}assignmultiple`, value: 1 },
     ),
     loadSlack: values.float(`${PREFIX}load.max.diff`, 0),
-    sizeBasedWeight: site.boolean(`${PREFIX}sizebasedweight`, false).value,
+    sizeBasedWeight: values.boolean(`${PREFIX}sizebasedweight`, false).value,
     newJobBoost: readBooster(context, values),
     preemptionEnabled,
     preemption: preemptionEnabled && readPreemption(context, values, preemptionEnabled),
@@ -75,12 +75,12 @@ function openAllocations(context: SchedulerReadContext, isOverride: boolean): Al
   return readAllocations(source, report);
 }
 
-function readBooster({ site, notModelled }: SchedulerReadContext, values: Values): Mrv1FairScheduling["newJobBoost"] {
-  const adjuster = site.text(`${PREFIX}weightadjuster`);
+function readBooster({ notModelled }: SchedulerReadContext, values: Values): Mrv1FairScheduling["newJobBoost"] {
+  const adjuster = values.word(`${PREFIX}weightadjuster`);
   if (adjuster?.value === BOOSTER) {
     return {
       factor: values.float("mapred.newjobweightbooster.factor", 3).value,
-      durationMs: values.integer("mapred.newjobweightbooster.duration", 300_000).value,
+      durationMs: values.long("mapred.newjobweightbooster.duration", 300_000).value,
     };
   }
   if (adjuster?.value) notModelled(adjuster, "only --weight-adjuster runs an adjuster of your own");
@@ -88,12 +88,12 @@ function readBooster({ site, notModelled }: SchedulerReadContext, values: Values
 }
 
 function readPreemption(
-  { site, labelling, notModelled }: SchedulerReadContext,
+  { labelling, notModelled }: SchedulerReadContext,
   values: Values,
   enabled: NonNullable<Mrv1FairScheduling["preemptionEnabled"]>,
 ): Mrv1FairScheduling["preemption"] {
-  const intervalMs = Math.max(1, values.integer(`${PREFIX}preemption.interval`, 15_000).value);
-  const onlyLogs = site.boolean(`${PREFIX}preemption.only.log`, false).value;
+  const intervalMs = Math.max(1, values.long(`${PREFIX}preemption.interval`, 15_000).value);
+  const onlyLogs = values.boolean(`${PREFIX}preemption.only.log`, false).value;
   if (!enabled.value) return undefined;
   if (labelling.kind === "mapr" && !onlyLogs) {
     notModelled(enabled, "MapR does not support it with labels; here it picks its victims without regard to them");
@@ -102,9 +102,9 @@ function readPreemption(
 }
 
 function readDelays(values: Values, heartbeatMs: number): Mrv1FairScheduling["localityDelayMs"] {
-  const both = values.integer(`${PREFIX}locality.delay`, -1);
+  const both = values.long(`${PREFIX}locality.delay`, -1);
   const automaticMs = Math.min(MAX_AUTOMATIC_DELAY_MS, Math.floor(1.5 * heartbeatMs));
-  const delay = (level: string): Setting<number> => values.integer(`${PREFIX}locality.delay.${level}`, both);
+  const delay = (level: string): Setting<number> => values.long(`${PREFIX}locality.delay.${level}`, both);
   const [node, rack] = [delay("node").value, delay("rack").value];
   return { node: node < 0 ? automaticMs : node, rack: rack < 0 ? automaticMs : rack };
 }

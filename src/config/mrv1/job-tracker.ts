@@ -1,3 +1,4 @@
+import { MAX_INT } from "../../base/java.js";
 import { withValue } from "../../base/setting.js";
 import { type JobTrackerSettings, perType, TASK_TYPES } from "../../model/mrv1.js";
 import type { SchedulerReadContext } from "../context.js";
@@ -38,7 +39,7 @@ export function readJobTracker(context: SchedulerReadContext): JobTrackerSetting
   return {
     root: readQueues(context),
     // Hadoop casts the interval to an int, which makes NaN zero and caps the rest.
-    heartbeatMs: Math.max(MIN_HEARTBEAT_MS, Math.min(Math.round(1000 * seconds) || 0, 2 ** 31 - 1)),
+    heartbeatMs: Math.max(MIN_HEARTBEAT_MS, Math.min(Math.round(1000 * seconds) || 0, MAX_INT)),
     maxTasksPerJob: withValue(maxTasksPerJob, maxTasksPerJob.value || Infinity),
     maxTaskMemoryMb: perType((type) => (checksMemory ? maxMemory[type] : withValue(maxMemory[type], Infinity))),
   };

@@ -24,14 +24,15 @@ export function readMrv1Scheduling(
   override: Setting<string> | undefined,
 ): Mrv1Scheduling {
   const { site, report, notModelled } = context;
-  const configured = site.text(CLASS_KEY);
+  const values = new Values(site, report);
+  const configured = values.word(CLASS_KEY);
   const kind =
     (override && namedScheduler(context, readers, override)?.kind) ??
     (configured ? fromClass(context, readers, configured) : byDefault(context));
   const reader = readers.find((each) => each.kind === kind)!;
   const jobTracker = readJobTracker(context);
   return reader.read({
-    site: new Values(site, report),
+    site: values,
     jobTracker,
     notModelled,
     nameUnread: (prefix, harmless) => nameUnread(context, prefix, harmless),

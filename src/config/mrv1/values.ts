@@ -1,5 +1,5 @@
 import { fatal, type Report } from "../../base/finding.js";
-import { parseJavaDouble, parseJavaInteger } from "../../base/java.js";
+import { MAX_INT, parseJavaDouble, parseJavaInteger } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import { tidyFloat } from "../../base/units.js";
@@ -20,12 +20,25 @@ export class Values {
   }
 
   boolean(key: string, fallback: boolean): Setting<boolean> {
-    return this.properties.boolean(key, fallback);
+    const setting = this.properties.boolean(key, fallback);
+    if (setting.span) this.expectAsWritten(key, String(setting.value));
+    return setting;
+  }
+
+  /** A class's name or another word that must be exact. */
+  word(key: string): Setting<string> | undefined {
+    const setting = this.text(key);
+    if (setting?.value) this.expectAsWritten(key, setting.value);
+    return setting;
   }
 
   /** `fallback` is a number, or the setting that supplies the default. */
   integer(key: string, fallback: number | Setting<number>): Setting<number> {
-    return this.parsed(key, fallback, parseJavaInteger, "a whole number");
+    return this.whole(key, fallback, MAX_INT);
+  }
+
+  long(key: string, fallback: number | Setting<number>): Setting<number> {
+    return this.whole(key, fallback, Infinity);
   }
 
   float(key: string, fallback: number | Setting<number>): Setting<number> {
@@ -41,7 +54,7 @@ export class Values {
 
   /** The first choice is the default. Any other word stops the JobTracker. */
   choice<Word extends string>(key: string, choices: readonly [Word, ...Word[]]): Setting<Word> {
-    const setting = this.properties.text(key);
+    const setting = this.word(key);
     const word = choices.find((choice) => choice === setting?.value);
     if (setting && word) return withValue(setting, word);
     if (setting?.span) {
@@ -68,6 +81,29 @@ export class Values {
 
   positive(key: string, fallback: number | Setting<number>): Setting<number> {
     return this.require(this.integer(key, fallback), (value) => value > 0, "above 0", 1);
+  }
+
+  /** Hadoop 1 trims only fractions and ignores no case, unlike the later libraries that some vendors' MRv1 runs on. */
+  private expectAsWritten(key: string, meant: string): void {
+    const { span, value } = this.properties.raw(key)!;
+    if (!span || value === meant) return;
+    const fault = value.trim() === meant ? "has white space around its value" : "is not in lower case";
+    const message = `${key} ${fault}, so Hadoop 1 does not read it as "${meant}"; these answers do`;
+    this.report({
+      rule: "ignored-property",
+      severity: "warning",
+      span,
+      message,
+      help: `write <value>${meant}</value>`,
+    });
+  }
+
+  private whole(key: string, fallback: number | Setting<number>, most: number): Setting<number> {
+    const value = parseJavaInteger(this.text(key)?.value ?? "");
+    const fits = value !== undefined && value <= most && value >= -most - 1;
+    if (fits) this.word(key);
+    const what = value === undefined ? "a whole number" : `a whole number up to ${most}`;
+    return this.parsed(key, fallback, () => (fits ? value : undefined), what);
   }
 
   private parsed(

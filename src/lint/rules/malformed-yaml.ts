@@ -3,7 +3,7 @@ import type { Rule } from "../rule.js";
 export const malformedYaml: Rule = {
   id: "malformed-yaml",
   severity: "error",
-  summary: "A cluster or workload file is not YAML.",
+  summary: "A cluster, workload or check file is not YAML.",
   explanation:
     "The usual causes are a tab, a line indented too far, a field given twice, and a label expression that starts " +
     "with `!`, `*` or a quote and is not wrapped in double quotes.",

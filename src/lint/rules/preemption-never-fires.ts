@@ -6,7 +6,7 @@ import type { FairRules, FairScheduling } from "../../model/fair.js";
 import type { Mrv1FairScheduling } from "../../model/mrv1.js";
 import { allQueues } from "../../model/queue.js";
 import { allocationFile, fairSite } from "../fair-examples.js";
-import type { LintContext, Problem, Rule } from "../rule.js";
+import type { Problem, Rule } from "../rule.js";
 
 const QUEUE = '<queue name="batch"/>';
 const TIMEOUT = "<defaultFairSharePreemptionTimeout>60</defaultFairSharePreemptionTimeout>";
@@ -30,7 +30,7 @@ export const preemptionNeverFires: Rule = {
     if (context.findings.some(isFatal)) return [];
     if (scheduling.kind === "fair") return ofFair(scheduling);
     if (scheduling.kind === "capacity") return ofCapacity(scheduling);
-    return scheduling.kind === "mrv1-fair" ? ofMrv1(scheduling, context) : [];
+    return scheduling.kind === "mrv1-fair" ? ofMrv1(scheduling) : [];
   },
 };
 
@@ -88,13 +88,16 @@ function ofCapacity({ root, preemption }: CapacityScheduling): Problem[] {
   return never(enabled, "there is only one leaf queue", `add a queue, or set ${intraQueue.enabled.property}`, "note");
 }
 
-function ofMrv1({ allocations, preemption }: Mrv1FairScheduling, { site }: LintContext): Problem[] {
-  const key = "mapred.fairscheduler.preemption";
-  const enabled = site.text(key) ?? { property: key };
+function ofMrv1({ allocations, preemption, preemptionEnabled: enabled }: Mrv1FairScheduling): Problem[] {
   const pools = [...allocations.pools.values(), allocations.otherPools];
   const timeouts = [allocations.fairShareTimeoutMs, ...pools.map((pool) => pool.minShareTimeoutMs)];
   const timeout = timeouts.find(({ value, span }) => span && value < Infinity);
+  if (!enabled) {
+    const help = "remove this, or set lbs.fairscheduler.ordering to share";
+    return timeout ? never(timeout, "the deficit-based scheduler has none", help) : [];
+  }
   if (!preemption) return switchedOff(timeout, enabled);
+  if (preemption.onlyLogs) return never(enabled, `${enabled.property}.only.log is true`, "set that to false", "note");
   const help = "set <fairSharePreemptionTimeout> in the allocation file";
   return timeout ? [] : never(enabled, "no pool has a preemption timeout, and the default is never", help);
 }

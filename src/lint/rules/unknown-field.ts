@@ -3,7 +3,7 @@ import type { Rule } from "../rule.js";
 export const unknownField: Rule = {
   id: "unknown-field",
   severity: "error",
-  summary: "A cluster or workload file has a field that its format lacks.",
+  summary: "A cluster, workload or check file has a field that its format lacks.",
   explanation:
     "A misspelt field would otherwise leave its setting at the default without a word. Field names are " +
     "case-sensitive.",

@@ -8,7 +8,7 @@ export const unrecognisedFile: Rule = {
   summary: "A file named on the command line is of no kind that lint reads.",
   explanation:
     "Lint reads Hadoop's configuration XML, Fair Scheduler allocation files, MapR labels files, `workers`, " +
-    "`cluster.yaml` and workloads, and tells them apart by content. Nothing was checked, so the run does not " +
+    "`cluster.yaml`, workloads and checks, and tells them apart by content. Nothing was checked, so the run does not " +
     "pass. In a directory, such files are skipped without a word.",
   example: {
     flagged: { "hosts.txt": "Which of the hosts are the big ones, and why?\n" },

@@ -121,3 +121,33 @@ test.each([
   const { scheduling } = read({ site: { "mapreduce.jobtracker.heartbeats.scaling.factor": factor } });
   expect(scheduling).toMatchObject({ heartbeatMs });
 });
+
+describe("what Hadoop 1 reads only when it is written exactly", () => {
+  test.each([
+    ["mapred.jobtracker.maxtasks.per.job", " 50 "],
+    ["mapred.fairscheduler.preemption", "TRUE"],
+    ["mapred.fairscheduler.preemption.interval", "\n100"],
+    ["mapred.acls.enabled", "true "],
+    ["mapred.jobtracker.taskScheduler", " org.apache.hadoop.mapred.FairScheduler"],
+  ])("%s as %j is taken as meant, with a warning", (key, value) => {
+    const [loose, exact] = [value, value.trim().replace("TRUE", "true")].map((text) =>
+      read({ scheduler: "fair", site: { [key]: text } }),
+    );
+    const values = ({ scheduling, aclsEnabled }: ReturnType<typeof read>) =>
+      JSON.stringify([scheduling, aclsEnabled], (name, part) => (name === "span" ? undefined : part));
+    expect([loose!.verdicts, exact!.verdicts]).toEqual([["warning ignored-property"], []]);
+    expect(values(loose!)).toBe(values(exact!));
+  });
+
+  test("a fraction may be padded", () => {
+    expect(read({ site: { "mapred.jobtracker.taskalloc.capacitypad": " 0.5 " } }).verdicts).toEqual([]);
+  });
+
+  test("a count beyond a Java int gives the default", () => {
+    const capacity = { "queue.default.capacity": 100, "maximum-system-jobs": 9_999_999_999 };
+    expect(read({ scheduler: "capacity", capacity })).toMatchObject({
+      verdicts: ["error invalid-value"],
+      scheduling: { maxSystemJobs: { value: 5000 } },
+    });
+  });
+});

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Finding } from "../../../src/base/finding.js";
-import { type JobRequest, resolveJob } from "../../../src/config/workload/resolve-job.js";
+import { type JobRequest, queueAsNamed, resolveJob } from "../../../src/config/workload/resolve-job.js";
 import { type Files, load } from "../../support/load.js";
 import { siteXml } from "../../support/xml.js";
 
@@ -125,4 +125,16 @@ test.each([
     "cluster.yaml": "version: 1\nengine: mrv1\nscheduler: fair\nnodes: [{ hosts: n1 }]\ngroups: { ann: [data] }\n",
   };
   expect(resolve({}, { user: "ann" }, files).conf[key]).toBe(pool);
+});
+
+test("under MapR a nested Capacity queue may be named without root", () => {
+  const { cluster } = load({
+    "yarn-site.xml": siteXml({ "node.labels.file": "node.labels" }),
+    "capacity-scheduler.xml": siteXml({
+      "yarn.scheduler.capacity.root.queues": "a",
+      "yarn.scheduler.capacity.root.a.queues": "b",
+    }),
+  });
+  const named = ["a.b", "root.a.b", "a.c", "b"].map((name) => queueAsNamed(name, cluster));
+  expect(named).toEqual(["root.a.b", "root.a.b", "a.c", "b"]);
 });

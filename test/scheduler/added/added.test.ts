@@ -68,7 +68,7 @@ describe.each([
 
   test("shares shows what it reports", async () => {
     const { queues } = await open().json("shares");
-    expect(queues.map(({ path }) => path)).toEqual(engine === "mrv1" ? ["root", "root.default"] : []);
+    expect(queues.map(({ path }) => path)).toEqual(["root", "root.default"]);
   });
 
   test("hadoop jar runs a job under it", async () => {

@@ -1,6 +1,6 @@
 import type { Setting } from "../../../src/base/setting.js";
 import { NO_PARTITION } from "../../../src/model/node.js";
-import { fitsIn, toResources } from "../../../src/model/resources.js";
+import { fitsIn, noResources, plus, type Resources, toResources, toSize } from "../../../src/model/resources.js";
 import type { YarnSettings } from "../../../src/model/scheduling.js";
 import type { YarnDefinition } from "../../../src/scheduler/definition.js";
 import type { Job } from "../../../src/scheduler/state.js";
@@ -48,7 +48,18 @@ export const rationed: YarnDefinition<Rationed> = {
         isFed(job)
           ? { kind: "cluster-full", eligibleNodes: context.nodes.length, because: "it has had its ration", setting }
           : undefined,
-      shares: () => [],
+      shares() {
+        const size = (amounts: Resources) => toSize(amounts, context.cluster.resourceNames);
+        const used = size([...jobs].reduce((sum, job) => plus(sum, job.used), noResources(context.total.length)));
+        const all = size(context.total);
+        return [root, queue].map(({ path }) => ({
+          path,
+          partition: NO_PARTITION,
+          guaranteed: all,
+          maximum: all,
+          used,
+        }));
+      },
     };
   },
 };

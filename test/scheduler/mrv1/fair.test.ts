@@ -76,6 +76,13 @@ describe("limits", () => {
   test("a pool's maximum holds, and is the reason", () => {
     const { job } = fair({ pools: pool("a", { maxMaps: 5 }), jobs: [maps("a", 99)] });
     expect(job("a")).toMatchObject({ running: 5, reason: { kind: "queue-maximum", property: "maxMaps", line: 2 } });
+    expect(job("a").reason!.message).toMatch(/^pool a holds 5 map slots/);
+  });
+
+  test("a full pool is not called a queue", () => {
+    const jobs = [maps("a", 1), maps("b", 1, "forever", { user: "a" })];
+    const { reason } = fair({ pools: pool("a", { maxRunningJobs: 1 }), jobs }).job("b");
+    expect(reason!.message).toBe("pool a has 1 application and may have 1");
   });
 
   test.each([

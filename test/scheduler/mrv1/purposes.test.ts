@@ -45,6 +45,8 @@ test("overload falls as the learning scheduler trains, and under FIFO it does no
     return counts;
   };
   const [learning, fifo] = [overloadsByWave("learning"), overloadsByWave("fifo")];
+  // As lbs-mrv1(7) quotes them.
+  expect([learning, fifo]).toEqual([[10, 1, 4, 0, 2, 4], Array(6).fill(41)]);
   const meanAfterFirst = (counts: number[]) => counts.slice(1).reduce((sum, count) => sum + count) / 5;
   expect(Math.max(...learning.slice(1))).toBeLessThan(learning[0]! / 2);
   expect(meanAfterFirst(fifo)).toBeGreaterThanOrEqual(fifo[0]!);
