@@ -69,6 +69,21 @@ export interface QueueShare {
   readonly headroom?: Size;
 }
 
+/** What the engine must know to leap over timed work that repeats itself and changes no job. */
+export interface Recurrence {
+  /** Every cycle lasts a multiple of this. */
+  readonly stepMs: number;
+  /** Saved fields that rise in each cycle, and of which only the order matters. */
+  readonly serialNumbers?: readonly string[];
+  /** Every wait at whose end it may decide differently. */
+  waits(): Iterable<Wait>;
+}
+
+export interface Wait {
+  readonly fromMs: number;
+  readonly forMs: number;
+}
+
 /**
  * Each round of heartbeats goes: due jobs are submitted; `tick`; nodes heartbeat in order, each after its ended
  * containers are released; jobs update their demands, in order of submission. Rounds in which nothing can happen are
@@ -100,6 +115,8 @@ export interface Scheduler {
   tick?(): boolean;
   /** When `tick` next has work even if nothing else happens; `Infinity` for never. */
   nextTickMs?(): number;
+  /** For a scheduler whose ticks may never cease. It needs `save`, with each time in a field whose name ends in `Ms`. */
+  readonly recurrence?: Recurrence;
 
   /** The limit that keeps a pending container from starting even on a node with room. Changes nothing. */
   refusal(stage: Stage): Refusal | undefined;

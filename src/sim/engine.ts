@@ -9,6 +9,7 @@ import { addTo, noResources } from "../model/resources.js";
 import { refuseIfFull } from "../scheduler/eligibility.js";
 import type { Scheduler, SchedulerContext, SchedulerFactory } from "../scheduler/scheduler.js";
 import type { NodeGroup } from "../scheduler/state.js";
+import { CycleFinder } from "./cycles.js";
 import { Endings, takeDue } from "./endings.js";
 import type { HostTable } from "./hosts.js";
 import { SimContainer, type SimJob, type SimStage } from "./job.js";
@@ -38,6 +39,9 @@ export class Engine implements SchedulerContext {
   readonly endings: Endings;
   /** Rises with every change that could alter a scheduler's decision. */
   version = 0;
+  /** Rises when a job enters a queue, or what it holds or asks for changes. */
+  jobChanges = 0;
+  readonly cycles = new CycleFinder(this);
   private readonly host: EngineHost;
   /** 1 for each node that is not known to be full. */
   private readonly open: Uint8Array;
@@ -69,14 +73,14 @@ export class Engine implements SchedulerContext {
     job.queue = queue;
     job.label = effectiveLabel(this.cluster.labelling, queue, job.spec.label);
     job.eligibleGroups = job.label.expression && this.groupsSatisfying(job.label.expression);
-    this.version++;
+    this.jobChanged();
   }
 
   setDemand(stage: SimStage, pending: number): void {
     const change = pending - stage.pending;
     if (change === 0) return;
     stage.pending = pending;
-    this.version++;
+    this.jobChanged();
     this.scheduler.demandChanged(stage, change);
     if (change === pending) for (const observer of this.host.observers) observer.demandRose?.(stage.job);
   }
@@ -109,7 +113,7 @@ export class Engine implements SchedulerContext {
     if (spec.use) this.setLoad(node, loadWith(node.load, spec.use));
     if (spec.kind === "reduce" && job.unfinished("map") > 0) job.reducesAwaitMaps = true;
     else this.beginWork(container, distanceFactor);
-    this.version++;
+    this.jobChanged();
     this.host.notify(job);
     for (const observer of this.host.observers) observer.containerStarted?.(container, nowMs);
     return container;
@@ -162,7 +166,7 @@ export class Engine implements SchedulerContext {
       stage.doneMs += nowMs - container.startMs;
     } else stage.waiting.putBack(container.task);
     container.endMs = Infinity;
-    this.version++;
+    this.jobChanged();
     this.host.notify(stage.job);
     for (const observer of this.host.observers) observer.containerEnded?.(container, how, nowMs);
   }
@@ -221,6 +225,11 @@ export class Engine implements SchedulerContext {
       }
       if (isDue) afterNode();
     }
+  }
+
+  private jobChanged(): void {
+    this.jobChanges++;
+    this.version++;
   }
 
   private setLoad(node: SimNode, load: Load): void {

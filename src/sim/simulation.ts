@@ -3,6 +3,7 @@ import type { Cluster } from "../model/cluster.js";
 import type { JobSpec } from "../model/job.js";
 import { createScheduler } from "../scheduler/create-scheduler.js";
 import type { SchedulerFactory } from "../scheduler/scheduler.js";
+import type { Leap } from "./cycles.js";
 import { Engine, type EngineHost } from "./engine.js";
 import { HostTable } from "./hosts.js";
 import { type SimContainer, SimJob } from "./job.js";
@@ -82,6 +83,7 @@ export class Simulation implements EngineHost {
    * stops at the last round played; see `advanceTo`.
    */
   run(untilMs = Infinity, condition?: () => boolean): RunEnd {
+    const horizonMs = (): number => Math.min(this.nextEventMs(), untilMs === Infinity ? this.livelockMs() : untilMs);
     for (;;) {
       if (condition?.()) return "condition";
       const roundMs = this.nextRoundMs();
@@ -89,6 +91,8 @@ export class Simulation implements EngineHost {
       if (roundMs > untilMs) return "time";
       if (untilMs === Infinity && this.isLivelocked()) return "livelock";
       this.playRound(roundMs);
+      const leap = this.engine.cycles.leap(horizonMs);
+      if (leap) this.leap(leap);
     }
   }
 
@@ -200,16 +204,31 @@ export class Simulation implements EngineHost {
   }
 
   private nextRoundMs(): number {
-    const { scheduler, endings, version } = this.engine;
+    const { scheduler, version } = this.engine;
     const { heartbeatMs } = scheduler;
     const isUnsettled = version !== this.playedVersion || this.due.length > 0;
+    const eventMs = this.nextEventMs();
+    const wakeMs = isUnsettled ? 0 : Math.min(eventMs, scheduler.nextTickMs?.() ?? Infinity);
+    return Math.ceil(Math.max(wakeMs, this.playedMs + 1) / heartbeatMs) * heartbeatMs;
+  }
+
+  /** When a job next comes or asks for more, or a task ends. */
+  private nextEventMs(): number {
     while (this.growing.peek()?.job.isLive === false) this.growing.pop();
-    const nextAskMs = Math.min(
+    return Math.min(
       this.future.peek()?.job.spec.submitMs ?? Infinity,
       this.growing.peek()?.atMs ?? Infinity,
+      this.engine.endings.nextMs,
     );
-    const wakeMs = isUnsettled ? 0 : Math.min(nextAskMs, endings.nextMs, scheduler.nextTickMs?.() ?? Infinity);
-    return Math.ceil(Math.max(wakeMs, this.playedMs + 1) / heartbeatMs) * heartbeatMs;
+  }
+
+  private leap({ toMs, saved }: Leap): void {
+    const { progressMs, cluster } = this;
+    for (const observer of this.observers) observer.timePasses?.(toMs);
+    this.nowMs = this.playedMs = toMs;
+    this.engine = new Engine(cluster, this, this.createScheduler);
+    this.takeOverJobs(cluster.resourceNames, saved);
+    this.progressMs = progressMs;
   }
 
   private playRound(roundMs: number): void {
@@ -258,9 +277,14 @@ export class Simulation implements EngineHost {
     this.engine.version++;
   }
 
+  /** When a cluster that stays busy in vain will count as a livelock; `Infinity` once that time has passed. */
+  private livelockMs(): number {
+    const atMs = this.progressMs + this.longestTaskMs + LIVELOCK_MS;
+    return atMs >= this.nowMs ? atMs : Infinity;
+  }
+
   private isLivelocked(): boolean {
-    if (this.future.size + this.growing.size > 0 || this.nowMs - this.progressMs <= this.longestTaskMs + LIVELOCK_MS)
-      return false;
+    if (this.future.size + this.growing.size > 0 || this.livelockMs() < Infinity) return false;
     // A task that has run this long is merely slow; in a livelock every task is young.
     const oldMs = this.nowMs - this.longestTaskMs;
     return !this.engine.nodes.some(({ containers }) => containers.some((c) => c.endMs < Infinity && c.startMs < oldMs));

@@ -1,4 +1,6 @@
 import { satisfies } from "../../src/labels/expression.js";
+import { createScheduler } from "../../src/scheduler/create-scheduler.js";
+import type { Scheduler, SchedulerFactory } from "../../src/scheduler/scheduler.js";
 import type { Observer } from "../../src/sim/observer.js";
 
 /** Throws when a node is overcommitted or a container starts on a node that its MapR label forbids. */
@@ -11,4 +13,19 @@ export const placementChecker: Observer = {
     if (!satisfies(node.node.labels, job.label.expression))
       throw new Error(`${job.spec.name} may not use ${node.node.host}`);
   },
+};
+
+/** The same scheduler, playing each turn of a cycle. */
+export const neverLeaping: SchedulerFactory = (context) =>
+  Object.defineProperty(createScheduler(context), "recurrence", { value: undefined });
+
+/** The same scheduler, hearing every heartbeat of every round. */
+export const neverSkipping: SchedulerFactory = (context) => {
+  const scheduler = neverLeaping(context);
+  const heartbeat = scheduler.heartbeat.bind(scheduler);
+  const restless: Partial<Scheduler> = {
+    heartbeat: (node) => (heartbeat(node) === "busy" ? "busy" : "idle"),
+    nextTickMs: () => 0,
+  };
+  return Object.assign(scheduler, restless);
 };

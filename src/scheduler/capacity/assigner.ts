@@ -56,7 +56,7 @@ export class Assigner {
         ++assigned >= this.maxAssignments || offSwitch >= this.tree.scheduling.heartbeat.maxOffSwitch.value;
       if (isDone || !search.fitsNow || !calculator.fits(calculator.step, node.free)) break;
     }
-    if (assigned > 0 || search.counted) return "busy";
+    if (assigned > 0 || search.counted !== 0) return "busy";
     if (search.dependsOnNode || ledger.unwantedReservations > 0) return "idle";
     // A leaf keeps the reach of its last offer, so across partitions each change of group must be played.
     if (search.notedReach && hasPartitions) {
@@ -85,21 +85,23 @@ export class Assigner {
     const { ledger, tree } = this;
     const { ask, fitsNow, traded, locality } = this.search;
     const { index } = tree.partitionOf(node);
-    const { missedOffers } = ask;
-    if (index === 0) ask.missedOffers = 0;
+    if (index === 0) ask.missedOffers = this.restart(ask.missedOffers);
     if (locality === "node" || (locality === "rack" && tree.scheduling.locality.rackResetsDelay.value))
-      ask.distantOffers = 0;
-    if (!this.isWithinLimits(ask, ask.app.leaf.lanes[index]!, traded ? ask.stage.size : this.calculator.none)) {
-      // The heartbeat is spent. If only this count went up and back, nothing has changed.
-      if (index === 0 && (missedOffers === 1 || locality !== "off-rack")) this.search.counted = false;
+      ask.distantOffers = this.restart(ask.distantOffers);
+    if (!this.isWithinLimits(ask, ask.app.leaf.lanes[index]!, traded ? ask.stage.size : this.calculator.none))
       return false;
-    }
     if (traded) ledger.unreserve(traded, node.index);
     if (fitsNow) {
       ledger.charge(ask.app, node, ask.stage.size, 1);
       this.start(ask, node, true);
     } else ledger.reserve({ ask, node, rank: (this.lastId += RANK_STEP) }, node.index);
     return true;
+  }
+
+  /** A count that went up to 1 and comes back has not changed, which matters if the proposal then fails. */
+  private restart(offers: number): 0 {
+    if (offers > 0) this.search.counted += offers === 1 ? -1 : 1;
+    return 0;
   }
 
   /** Hadoop checks a proposal once more, and this time in every resource. */

@@ -9,9 +9,11 @@ import {
   HEARTBEAT_MS,
   type HeartbeatOutcome,
   type QueueShare,
+  type Recurrence,
   type RefreshRefusal,
   type Scheduler,
   type SchedulerContext,
+  type Wait,
 } from "../scheduler.js";
 import type { Container, Job, NodeState, Stage } from "../state.js";
 import { Admission } from "./admission.js";
@@ -19,6 +21,7 @@ import { Applications } from "./applications.js";
 import { Assigner } from "./assigner.js";
 import { Ledger } from "./ledger.js";
 import type { Parts } from "./parts.js";
+import { reservationWaits } from "./patience.js";
 import { Preemptor } from "./preemption/preemptor.js";
 import { QueueTree } from "./queue-tree.js";
 import { refuseRefresh } from "./refresh.js";
@@ -38,6 +41,7 @@ export class CapacityScheduler implements Scheduler, Parts {
   readonly applications: Applications;
   readonly assigner: Assigner;
   readonly preemptor: Preemptor | undefined;
+  readonly recurrence: Recurrence;
   private readonly refusals: Refusals;
 
   constructor(context: SchedulerContext, scheduling: CapacityScheduling) {
@@ -53,6 +57,8 @@ export class CapacityScheduler implements Scheduler, Parts {
       const preemptor = (this.preemptor = new Preemptor(tree, this.ledger, this.userLimits));
       this.assigner.onFulfilled = (reservation, container) => preemptor.succeed(reservation, container);
     }
+    const stepMs = this.preemptor?.periodMs ?? HEARTBEAT_MS;
+    this.recurrence = { stepMs, serialNumbers: ["lastId", "rank"], waits: () => this.waits() };
   }
 
   place(spec: JobSpec, trace?: (step: string) => void): Queue | Refusal {
@@ -161,5 +167,11 @@ export class CapacityScheduler implements Scheduler, Parts {
 
   restore(saved: unknown): void {
     restore(this, saved);
+  }
+
+  private *waits(): Iterable<Wait> {
+    yield { fromMs: 0, forMs: this.applications.nextDeadlineMs };
+    yield* this.preemptor?.waits() ?? [];
+    for (const ask of this.applications.asks.values()) yield* reservationWaits(this.tree, ask);
   }
 }

@@ -1,4 +1,4 @@
-import { HEARTBEAT_MS } from "../scheduler.js";
+import { HEARTBEAT_MS, type Wait } from "../scheduler.js";
 import type { NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
 import type { QueueTree } from "./queue-tree.js";
@@ -39,6 +39,14 @@ export function nextReservationMs({ context, calculator }: QueueTree, ask: Ask, 
   if (Math.trunc(float(float(renewals / reservations.length) * eagerness)) > surplus) return 0;
   const earliestMs = reservedAtMs + (Math.floor((surplus + 1) / eagerness) - 1) * HEARTBEAT_MS;
   return Math.max(earliestMs, context.nowMs + HEARTBEAT_MS);
+}
+
+/** The rounds in which `nextReservationMs` may come to allow one more. */
+export function reservationWaits({ calculator }: QueueTree, ask: Ask): Wait[] {
+  const surplus = ask.reservations.length - ask.stage.pending;
+  if (surplus < 0 || ask.stage.pending === 0) return [];
+  const rounds = Math.floor((surplus + 1) / eagernessOf(calculator, ask));
+  return [-1, 0, 1, 2, 3].map((more) => ({ fromMs: ask.reservedAtMs, forMs: (rounds + more) * HEARTBEAT_MS }));
 }
 
 function eagernessOf(calculator: Calculator, { app, stage }: Ask): number {

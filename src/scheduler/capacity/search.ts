@@ -37,8 +37,8 @@ export class Search {
   dependsOnNode = false;
   /** A leaf has noted its reach, which an offer in another partition would change again. */
   notedReach = false;
-  /** An offer was counted towards a threshold. */
-  counted = false;
+  /** How many counts of offers have changed. */
+  counted = 0;
   /** When an ask that was turned away may be old enough to reserve again. */
   wakeMs = Infinity;
 
@@ -76,7 +76,8 @@ export class Search {
 
   begin(node: NodeState): void {
     this.node = node;
-    this.dependsOnNode = this.notedReach = this.counted = false;
+    this.dependsOnNode = this.notedReach = false;
+    this.counted = 0;
   }
 
   /** Requests for the node's own partition come first; then, if it lends, unlabelled ones. */
@@ -272,7 +273,7 @@ export class Search {
       // An unlabelled request borrows only after it has been passed over once for each node of the cluster.
       const { length } = tree.context.nodes;
       if (asked.partition.index === 0 && tree.lenders.length > 0 && ask.missedOffers < length) {
-        this.counted = true;
+        this.counted++;
         if (++ask.missedOffers < length && isBorrowing) break;
       }
       return this.isNearEnough(ask) && this.tryNode(ask, headroom) ? "found" : "nothing";
@@ -286,7 +287,7 @@ export class Search {
     this.dependsOnNode = true;
     if (ask.distantOffers <= this.tree.context.nodes.length) {
       ask.distantOffers++;
-      this.counted = true;
+      this.counted++;
     }
     const locality = ask.stage.localityOn(this.node);
     if (locality === "off-rack" || (locality === "rack" && !mayRunAt(this.tree, ask, locality))) {

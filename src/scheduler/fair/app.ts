@@ -1,10 +1,12 @@
 import { noResources, type Resources } from "../../model/resources.js";
 import type { Job, NodeState, Stage } from "../state.js";
 import type { Lane } from "./contenders.js";
+import type { Crowd } from "./crowds.js";
 import type { Delay } from "./delay.js";
 import { Rank } from "./ordered-set.js";
 import type { Contender } from "./policies.js";
 import type { QueueState } from "./queue-state.js";
+import type { Cohort } from "./rests.js";
 
 /** One attempt of a job: a job that loses its ApplicationMaster starts another, at the back of its queue. */
 export class App implements Contender {
@@ -38,6 +40,9 @@ export class App implements Contender {
   /** Preemption leaves it alone until then. */
   restsUntilMs = 0;
   isResting = false;
+  /** Those that it last began to rest with. */
+  cohort: Cohort | undefined = undefined;
+  crowd: Crowd | undefined = undefined;
   /** Its place in its leaf's `awake`, made on first use, and whether it is there. */
   awakeRank: Rank<App> | undefined = undefined;
   isAwake = false;

@@ -3,6 +3,7 @@ import type { FairOptions } from "../../model/fair.js";
 import { addTo, fitsIn, type Resources } from "../../model/resources.js";
 import type { SchedulerContext } from "../scheduler.js";
 import type { App } from "./app.js";
+import { leaveCrowd } from "./crowds.js";
 import type { DelayScheduling } from "./delay.js";
 import { OrderedSet, type Rank } from "./ordered-set.js";
 import type { QueueState } from "./queue-state.js";
@@ -163,6 +164,7 @@ export class Contenders implements ShareListener {
     const { leaf } = app;
     app.lane = undefined;
     lane.order.delete(app.rank);
+    leaveCrowd(app);
     placeAmongAwake(app);
     if (lane.order.first) return;
     leaf.lanes.splice(leaf.lanes.indexOf(lane), 1);

@@ -28,16 +28,17 @@ export class DelayScheduling {
     app.delays ??= new Map();
     const delay = app.delays.get(stage);
     if (!delay) app.delays.set(stage, { distance: 0, offers: 1 });
-    else if (++delay.offers > (this.patience[delay.distance] ?? Infinity)) {
+    else if (this.isCounting(app, stage) && ++delay.offers > (this.patience[delay.distance] ?? Infinity)) {
       delay.distance++;
       delay.offers = 0;
     }
     return DISTANCES[stage.localityOn(node)] <= (delay?.distance ?? 0);
   }
 
-  /** Whether further offers would still widen its choice. */
+  /** Whether further offers would still widen its choice: now, or after a task near its data has narrowed it. */
   isCounting(app: App, stage: Stage): boolean {
-    return app.delays!.get(stage)!.distance < this.patience.length;
+    const { distance, offers } = app.delays!.get(stage)!;
+    return distance < this.patience.length || this.patience.some((most) => offers <= most);
   }
 
   /** A task that starts near its data makes its stage choosy again. */

@@ -8,6 +8,7 @@ import {
   HEARTBEAT_MS,
   type HeartbeatOutcome,
   type QueueShare,
+  type Recurrence,
   type Scheduler,
   type SchedulerContext,
 } from "../scheduler.js";
@@ -169,6 +170,10 @@ export class FairScheduler implements Scheduler, Parts {
     const hasChanged = (preemption?.check() ?? false) || hasFreed || this.hasUpdated;
     this.hasUpdated = false;
     return hasChanged;
+  }
+
+  get recurrence(): Recurrence | undefined {
+    return this.preemption;
   }
 
   nextTickMs(): number {

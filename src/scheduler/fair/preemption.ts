@@ -1,9 +1,10 @@
 import type { FairPreemption } from "../../model/fair.js";
 import { addTo, MEMORY, plus, type Resources } from "../../model/resources.js";
 import { HashOrder } from "../hash-order.js";
-import { HEARTBEAT_MS, type SchedulerContext } from "../scheduler.js";
+import { HEARTBEAT_MS, type Recurrence, type SchedulerContext, type Wait } from "../scheduler.js";
 import type { Container, Job, NodeState } from "../state.js";
 import type { App } from "./app.js";
+import { gather } from "./crowds.js";
 import type { NodeHolds } from "./node-holds.js";
 import type { Offers } from "./offers.js";
 import type { Pools } from "./pools.js";
@@ -15,7 +16,7 @@ import { isMaster, VictimSearch } from "./victims.js";
 const TAKING_MS = 4 * HEARTBEAT_MS;
 
 /** Chooses containers to preempt for starved applications, and kills them when their time is up. */
-export class Preemption {
+export class Preemption implements Recurrence {
   readonly starvation: Starvation;
   /** When each chosen container is to be killed, soonest first. */
   readonly doomed = new Map<Container, number>();
@@ -23,12 +24,13 @@ export class Preemption {
   /** Rises with every change to the cluster. While it stands still, a search that found nothing would again. */
   changes = 0;
   nextMs = Infinity;
+  /** The length of a rest. */
+  readonly stepMs: number;
   private readonly context: SchedulerContext;
   private readonly options: FairPreemption;
   private readonly holds: NodeHolds;
   private readonly apps: ReadonlyMap<Job, App>;
   private readonly nodes: readonly NodeState[];
-  private readonly restMs: number;
 
   constructor(context: SchedulerContext, options: FairPreemption, pools: Pools, offers: Offers, apps: Map<Job, App>) {
     this.context = context;
@@ -38,8 +40,8 @@ export class Preemption {
     this.nodes = new HashOrder(context.nodes).all();
     this.starvation = new Starvation(options, pools, offers.contenders);
     const restMs = options.waitBeforeKillMs.value + TAKING_MS + options.waitBeforeNextCheckMs.value;
-    this.restMs = Math.max(1, Math.ceil(restMs / HEARTBEAT_MS)) * HEARTBEAT_MS;
-    this.rests = new Rests(this.restMs);
+    this.stepMs = Math.max(1, Math.ceil(restMs / HEARTBEAT_MS)) * HEARTBEAT_MS;
+    this.rests = new Rests(this.stepMs);
   }
 
   /** True if an ApplicationMaster was among those killed. */
@@ -64,22 +66,31 @@ export class Preemption {
   check(): boolean {
     const { nowMs } = this.context;
     const { options, holds, apps, doomed, changes, rests } = this;
-    const upToDate = rests.end(nowMs, changes);
+    rests.end(nowMs);
     const starved = this.starvation.check(nowMs);
     const isDoomed = (container: Container): boolean => doomed.has(container);
     const search = new VictimSearch({ options, nodes: this.nodes, holds, apps, isDoomed });
     for (const app of starved.filter(lacksAContainer).sort(leastStarvedFirst)) this.preemptFor(app, search);
-    for (const app of starved) rests.begin(app, nowMs + this.restMs, changes);
+    const isRepetition = starved.every((app) => app.restsUntilMs === nowMs && app.cohort?.seenChanges === changes);
+    for (const app of gather(starved, mayJoinCrowd)) rests.begin(app, nowMs + this.stepMs, changes);
     // Where no task will ever end, searches that would find nothing again are left out, so that a run can settle.
     const repeats = !rests.isEmpty && this.hasTaskThatEnds();
     // Once these rest, others of their queues come first in the check.
-    const isNews = starved.some((app) => repeats || !upToDate.has(app));
+    const isNews = starved.length > 0 && (repeats || !isRepetition);
     this.nextMs = Math.min(
       isNews ? nowMs : this.starvation.nextMs,
       doomed.values().next().value ?? Infinity,
       rests.nextEndMs(repeats ? undefined : this.changes),
     );
     return this.starvation.hasChanged || this.changes !== changes;
+  }
+
+  *waits(): Iterable<Wait> {
+    for (const [{ apps, queue }, { atMinimumMs }] of this.starvation.watches) {
+      const { minSharePreemptionTimeoutMs, fairSharePreemptionTimeoutMs } = queue.rules;
+      if (atMinimumMs !== undefined) yield { fromMs: atMinimumMs, forMs: minSharePreemptionTimeoutMs.value };
+      for (const { satisfiedMs } of apps) yield { fromMs: satisfiedMs, forMs: fairSharePreemptionTimeoutMs.value };
+    }
   }
 
   doom(container: Container, killMs: number): void {
@@ -131,6 +142,11 @@ function lackedMb({ fairShareLack, minShareLack }: App): number {
 /** Nothing is preempted for less. */
 function lacksAContainer(app: App): boolean {
   return app.asks.some(({ size }) => size[MEMORY]! <= lackedMb(app));
+}
+
+function mayJoinCrowd(app: App): boolean {
+  const holdsNothing = app.lane!.isForMasters && app.job.containers.size === 0;
+  return holdsNothing && app.fairShareLack !== undefined && !app.minShareLack && !lacksAContainer(app);
 }
 
 function leastStarvedFirst(a: App, b: App): number {

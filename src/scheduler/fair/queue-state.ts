@@ -43,6 +43,8 @@ export class QueueState implements Contender {
   readonly apps = new Set<App>();
   /** Under preemption, those of all its lanes that are not resting. */
   readonly awake = new OrderedSet<App>();
+  /** Those of them that have just woken, and lead a crowd. */
+  readonly wakingLeaders: App[] = [];
   readonly lanes: Lane[] = [];
   readonly mastersUsed: number[];
   /** Its instantaneous fair share. */

@@ -2,7 +2,7 @@ import type { App } from "./app.js";
 import { Rank } from "./ordered-set.js";
 
 /** Applications that were searched for together, and so rest together. */
-interface Cohort {
+export interface Cohort {
   readonly untilMs: number;
   /** The count of changes to the cluster at that search. */
   readonly seenChanges: number;
@@ -26,17 +26,14 @@ export class Rests {
     const last = this.cohorts.at(-1);
     if (last?.untilMs === untilMs && last.seenChanges === seenChanges) last.apps.push(app);
     else this.cohorts.push({ untilMs, seenChanges, apps: [app] });
+    app.cohort = this.cohorts.at(-1);
     app.restsUntilMs = untilMs;
     app.isResting = true;
     placeAmongAwake(app);
   }
 
-  /**
-   * Ends the rests that are over; one that ended in a skipped round was followed by another. Returns those woken that
-   * were last searched for at this count of `changes`.
-   */
-  end(nowMs: number, changes: number): Set<App> {
-    const upToDate = new Set<App>();
+  /** Ends the rests that are over; one that ended in a skipped round was followed by another. */
+  end(nowMs: number): void {
     const over = this.cohorts.filter(({ untilMs }) => untilMs <= nowMs);
     if (over.length > 0) this.cohorts = this.cohorts.filter(({ untilMs }) => untilMs > nowMs);
     for (const { untilMs, seenChanges, apps } of over) {
@@ -47,11 +44,10 @@ export class Rests {
         else {
           app.isResting = false;
           placeAmongAwake(app);
-          if (seenChanges === changes) upToDate.add(app);
+          if (app.crowd) app.leaf.wakingLeaders.push(app);
         }
       }
     }
-    return upToDate;
   }
 
   /** When the first rest of an application that asks for something ends, but for those that have seen `skipped` changes. */

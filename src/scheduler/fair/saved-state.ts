@@ -3,6 +3,7 @@ import { type Resources, type Size, toResources, toSize } from "../../model/reso
 import type { SchedulerContext } from "../scheduler.js";
 import type { Job, NodeState } from "../state.js";
 import type { App } from "./app.js";
+import { leaderOf } from "./crowds.js";
 import type { Offers } from "./offers.js";
 import type { Pools } from "./pools.js";
 import type { Preemption } from "./preemption.js";
@@ -58,9 +59,9 @@ export function saveState({ context, apps, offers: { holds }, preemption }: Part
       isRunnable: app.isRunnable,
       satisfiedMs: app.satisfiedMs,
       isSatisfied: watches?.get(app.leaf)?.satisfied === app,
-      restsUntilMs: app.restsUntilMs,
+      restsUntilMs: leaderOf(app).restsUntilMs,
       isResting: app.isResting,
-      fairShareLack: app.fairShareLack && named(app.fairShareLack),
+      fairShareLack: app.fairShareLack && named(leaderOf(app).fairShareLack!),
       minShareLack: app.minShareLack && named(app.minShareLack),
       delays: [...(app.delays ?? [])].map(([stage, delay]) => ({ stage: app.job.stages.indexOf(stage), ...delay })),
       reservations: [...app.reservedNodes].map(({ index, node }) => ({

@@ -13,6 +13,7 @@ import {
 import { HEARTBEAT_MS } from "../scheduler.js";
 import type { App } from "./app.js";
 import type { Contenders } from "./contenders.js";
+import { leaveCrowd } from "./crowds.js";
 import type { Pool, Pools } from "./pools.js";
 import type { QueueState } from "./queue-state.js";
 
@@ -86,6 +87,10 @@ export class Starvation {
       if (watch.satisfied) watch.satisfied.satisfiedMs = nowMs - HEARTBEAT_MS;
       watch.satisfied = undefined;
       const isOpen = this.gateOf(watch.pool).isOpen;
+      if (leaf.wakingLeaders.length > 0) {
+        if (!isOpen || !this.leadersSpeakForAll(leaf, nowMs)) leaf.wakingLeaders.forEach(leaveCrowd);
+        leaf.wakingLeaders.length = 0;
+      }
       if (isOpen) this.checkMinimum(leaf, watch, this.checkFairShares(leaf, watch, nowMs, starved), nowMs, starved);
       if (leaf.apps.size === 0 && watch.atMinimumMs === undefined) this.watches.delete(leaf);
     }
@@ -93,23 +98,41 @@ export class Starvation {
     return starved;
   }
 
+  /** Whether the check will reach each leader of a crowd, and find that it still lacks too little to preempt for. */
+  private leadersSpeakForAll(leaf: QueueState, nowMs: number): boolean {
+    if (minShareLackOf(leaf)) return false;
+    let unreached = leaf.wakingLeaders.length;
+    for (let rank = leaf.awake.first; rank && unreached > 0; rank = rank.next) {
+      const app = rank.item;
+      const owed = this.owedTo(app);
+      if (!app.isBelow(app.used, owed) || dueMsOf(app) > nowMs) return false;
+      if (app.crowd && owed[MEMORY]! < app.asks[0]!.size[MEMORY]!) unreached--;
+    }
+    return unreached === 0;
+  }
+
+  /** The part of its share below which it starves, in an array that the next call overwrites. */
+  private owedTo(app: App): Resources {
+    const { owed } = this;
+    const share = app.share();
+    const threshold = app.leaf.queue.rules.fairSharePreemptionThreshold.value;
+    for (let index = 0; index < owed.length; index++)
+      owed[index] = Math.min(Math.trunc(share[index]! * threshold), app.demand[index]!);
+    return owed;
+  }
+
   /** Returns the sum that is lacking. Hadoop stops at the first application that has no claim yet. */
   private checkFairShares(leaf: QueueState, watch: Watch, nowMs: number, starved: App[]): Resources {
-    const { fairSharePreemptionThreshold: threshold, fairSharePreemptionTimeoutMs: timeout } = leaf.queue.rules;
     const sum = noResources(leaf.total.length);
-    const { owed } = this;
     for (let rank = leaf.awake.first; rank; rank = rank.next) {
       const app = rank.item;
-      const share = app.share();
-      for (let index = 0; index < owed.length; index++)
-        owed[index] = Math.min(Math.trunc(share[index]! * threshold.value), app.demand[index]!);
+      const owed = this.owedTo(app);
       const isBelow = app.isBelow(app.used, owed);
       if (!isBelow) {
         app.satisfiedMs = nowMs;
         watch.satisfied = app;
       }
-      const lack =
-        isBelow && this.hasElapsed(app.satisfiedMs + timeout.value, nowMs) ? lackOf(owed, app.used) : undefined;
+      const lack = isBelow && this.hasElapsed(dueMsOf(app), nowMs) ? lackOf(owed, app.used) : undefined;
       this.hasChanged ||= !lack !== !app.fairShareLack;
       app.fairShareLack = lack;
       if (!lack) break;
@@ -121,7 +144,7 @@ export class Starvation {
   }
 
   private checkMinimum(leaf: QueueState, watch: Watch, covered: Resources, nowMs: number, starved: App[]): void {
-    const lack = lackOf(leastOfEach(leaf.minimum, leaf.demand), leaf.used);
+    const lack = minShareLackOf(leaf);
     watch.atMinimumMs = lack && (watch.atMinimumMs ?? this.gateOf(watch.pool).openMs);
     const timeoutMs = leaf.queue.rules.minSharePreemptionTimeoutMs.value;
     let left = lack && this.hasElapsed(watch.atMinimumMs! + timeoutMs, nowMs) ? lackOf(lack, covered) : undefined;
@@ -161,6 +184,15 @@ export function lackOf(owed: Resources, held: Resources): Resources | undefined 
   const lack = vectorOf(owed);
   for (let index = 0; index < lack.length; index++) lack[index] = Math.max(0, lack[index]! - held[index]!);
   return lack;
+}
+
+function minShareLackOf({ minimum, demand, used }: QueueState): Resources | undefined {
+  return lackOf(leastOfEach(minimum, demand), used);
+}
+
+/** When it will have been below its share for long enough. */
+function dueMsOf({ satisfiedMs, leaf }: App): number {
+  return satisfiedMs + leaf.queue.rules.fairSharePreemptionTimeoutMs.value;
 }
 
 function utilization({ used, total }: Pool): number {

@@ -4,14 +4,14 @@ import { Random } from "../../../src/base/random.js";
 import { type FairQueue, resolveLimit } from "../../../src/model/fair.js";
 import { allQueues } from "../../../src/model/queue.js";
 import { addTo, fitsIn, mostOfEach } from "../../../src/model/resources.js";
-import { createScheduler } from "../../../src/scheduler/create-scheduler.js";
 import { amountPerWeight, amountPerWeightOfApps, portion } from "../../../src/scheduler/fair/divide.js";
+import type { FairScheduler } from "../../../src/scheduler/fair/fair-scheduler.js";
 import { OrderedSet, Rank } from "../../../src/scheduler/fair/ordered-set.js";
-import type { Scheduler, SchedulerFactory } from "../../../src/scheduler/scheduler.js";
 import { restoreSimulation, saveSimulation } from "../../../src/sim/snapshot.js";
 import type { Simulation } from "../../../src/sim/simulation.js";
 import { RandomFairCluster } from "../../conformance/generate-fair.js";
-import { fairFiles } from "../../support/fair.js";
+import { fairFiles, queue } from "../../support/fair.js";
+import { neverSkipping } from "../../support/invariants.js";
 import { prepare } from "../../support/play.js";
 
 const SEEDS = Array.from({ length: 30 }, (_, index) => 20 + index);
@@ -28,17 +28,6 @@ function outcome({ jobs }: Simulation) {
     )
     .sort();
 }
-
-/** The same scheduler, hearing every heartbeat of every round. */
-const neverSkipping: SchedulerFactory = (context) => {
-  const scheduler = createScheduler(context);
-  const heartbeat = scheduler.heartbeat.bind(scheduler);
-  const restless: Partial<Scheduler> = {
-    heartbeat: (node) => (heartbeat(node) === "busy" ? "busy" : "idle"),
-    nextTickMs: () => 0,
-  };
-  return Object.assign(scheduler, restless);
-};
 
 describe.each(SEEDS)("random cluster %i", (seed) => {
   const files = filesOf(seed);
@@ -131,4 +120,30 @@ test("an ordered set stays sorted through additions, deletions and changes of ke
     const sorted = [...members].sort((a, b) => a.keys[0]! - b.keys[0]! || a.item - b.item);
     expect(walked.join()).toBe(sorted.map(({ item }) => item).join());
   }
+});
+
+test.each([1, 2, 3])("seed %i: checking a backlog by its last job changes nothing", (seed) => {
+  const random = new Random(seed);
+  const jobs = Array.from({ length: 120 }, (_, index) => ({
+    name: `job${index}`,
+    queue: random.pick(["root.a", "root.b"]),
+    submit: `${random.pick([0, 0, 40, 300])}s`,
+    am: { memory: random.pick(["1g", "2g"]) },
+    maps: { count: random.integer(1, 6), duration: `${random.integer(10, 90)}s` },
+  }));
+  const timeouts = { fairSharePreemptionTimeout: 5, minSharePreemptionTimeout: 5 };
+  const allocations = queue("a", timeouts) + queue("b", { ...timeouts, minResources: "6144 mb, 1 vcores" });
+  const files = fairFiles({ site: { preemption: true }, allocations, jobs });
+  const [straight, interrupted] = [prepare(files).simulation, prepare(files).simulation];
+  let largestCrowd = 0;
+  // A scheduler that takes over has no crowds, and checks each job for itself when its rest of 29 s is over.
+  for (let nowMs = 0; nowMs < 2_400_000; nowMs += 28_000) {
+    for (const simulation of [straight, interrupted]) simulation.advanceTo(nowMs);
+    interrupted.reconfigure(interrupted.cluster);
+    const scheduler = straight.engine.scheduler as FairScheduler;
+    expect(scheduler.save().apps).toEqual((interrupted.engine.scheduler as FairScheduler).save().apps);
+    for (const { crowd } of scheduler.apps.values()) largestCrowd = Math.max(largestCrowd, crowd?.followers.size ?? 0);
+  }
+  expect(outcome(straight)).toEqual(outcome(interrupted));
+  expect(largestCrowd).toBeGreaterThan(5);
 });

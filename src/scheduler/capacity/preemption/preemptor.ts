@@ -1,5 +1,5 @@
 import { hashBucket, javaHashCode } from "../../../base/java.js";
-import { HEARTBEAT_MS } from "../../scheduler.js";
+import { HEARTBEAT_MS, type Wait } from "../../scheduler.js";
 import type { Container } from "../../state.js";
 import type { Ledger } from "../ledger.js";
 import type { QueueTree } from "../queue-tree.js";
@@ -16,10 +16,12 @@ export class Preemptor {
   readonly marks = new Map<Victim, number>();
   /** A container that came from a reservation is as old as that. */
   readonly ranks = new Map<Container, number>();
+  readonly periodMs: number;
   private readonly tree: QueueTree;
   private readonly ledger: Ledger;
   private readonly userLimits: UserLimits;
-  private readonly periodMs: number;
+  /** A mark lapses at the end of the first round that finds it twice as old as the wait. */
+  private readonly markLifeMs: number;
   /** In Hadoop 3.4 every round fails while one of these has no children. */
   private readonly managedParents: readonly QueueState[];
   /** The ledger's version at the last round, if that round could not lead to a kill. */
@@ -34,11 +36,19 @@ export class Preemptor {
       ({ queue: { rules } }) => rules.autoCreation?.kind === "managed" && !rules.preemptionDisabled.value,
     );
     this.periodMs = Math.max(1, Math.ceil(tree.scheduling.preemption.intervalMs.value / HEARTBEAT_MS)) * HEARTBEAT_MS;
+    this.markLifeMs = 2 * tree.scheduling.preemption.waitBeforeKillMs.value + this.periodMs;
   }
 
   get nextMs(): number {
     if (this.restingAt === this.ledger.version) return Infinity;
     return (Math.floor(this.tree.context.nowMs / this.periodMs) + 1) * this.periodMs;
+  }
+
+  /** Until each mark may lead to a kill, and until it lapses. */
+  *waits(): Iterable<Wait> {
+    const { waitBeforeKillMs, balanceWaitBeforeKillMs } = this.tree.scheduling.preemption;
+    const lengthsMs = [waitBeforeKillMs.value, balanceWaitBeforeKillMs.value, this.markLifeMs + 1];
+    for (const fromMs of this.marks.values()) for (const forMs of lengthsMs) yield { fromMs, forMs };
   }
 
   succeed(reservation: Reservation, container: Container): void {
@@ -53,15 +63,13 @@ export class Preemptor {
   }
 
   tick(): void {
-    const { tree, ledger, marks, periodMs } = this;
+    const { tree, ledger, marks, periodMs, markLifeMs } = this;
     const { nowMs } = tree.context;
     if (nowMs % periodMs !== 0 || this.restingAt === ledger.version) return;
-    // A mark lapses at the end of the first round that finds it twice as old as the wait.
-    const lapseMs = 2 * tree.scheduling.preemption.waitBeforeKillMs.value;
-    for (const [victim, markedMs] of marks) if (markedMs + lapseMs < nowMs - periodMs) marks.delete(victim);
+    for (const [victim, markedMs] of marks) if (markedMs + markLifeMs < nowMs) marks.delete(victim);
 
     const { victims, cancelled } = this.select();
-    const mayKill = [...victims.values()].some((waitMs) => waitMs <= lapseMs + periodMs);
+    const mayKill = [...victims.values()].some((waitMs) => waitMs <= markLifeMs);
     this.restingAt = mayKill ? -1 : ledger.version;
     for (const reservation of cancelled) ledger.unreserve(reservation, -1);
     for (const [victim, waitMs] of victims) {
