@@ -1,5 +1,15 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { isAbsolute, join, resolve } from "node:path";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
+import { isAbsolute, join, resolve, sep } from "node:path";
 import { decode } from "../base/decode.js";
 import { UsageError } from "../base/finding.js";
 import { LIMITS } from "../base/limits.js";
@@ -44,13 +54,22 @@ export function asUsageError(error: unknown, action: string, help?: string): unk
 export function readBounded(path: string): Uint8Array {
   const descriptor = openSync(path, "r");
   try {
-    if (fstatSync(descriptor).size <= LIMITS.fileBytes) return readFileSync(descriptor);
-    const start = Buffer.alloc(LIMITS.fileBytes + 1);
-    readSync(descriptor, start);
-    return start;
+    return readBoundedFrom(descriptor);
   } finally {
     closeSync(descriptor);
   }
+}
+
+export function readBoundedFrom(descriptor: number): Uint8Array {
+  const status = fstatSync(descriptor);
+  if (status.isFile() && status.size <= LIMITS.fileBytes) return readFileSync(descriptor);
+  // A pipe or a device has no size, and may have no end.
+  const buffer = Buffer.allocUnsafe(LIMITS.fileBytes + 1);
+  let length = 0;
+  for (let count = 1; count > 0 && length < buffer.length; length += count)
+    count = readSync(descriptor, buffer, length, buffer.length - length, null);
+  // A copy, or a worker thread would be sent the whole buffer.
+  return Buffer.from(buffer.subarray(0, length));
 }
 
 /** A file that the user names on the command line. */
@@ -79,7 +98,7 @@ export function diskFiles(directory: string, cwd = process.cwd()): ConfigFiles {
   if (!attempt(`read ${directory}`, () => statSync(absolute)).isDirectory()) {
     throw new UsageError(`${directory} is not a directory`, "name the directory that holds the Hadoop configuration");
   }
-  const pathOf = (name: string): string => (isAbsolute(name) ? name : join(directory, name));
+  const pathOf = (name: string): string => (isAbsolute(name) ? name : withSlashes(join(directory, name)));
   return {
     pathOf,
     read: (name) => {
@@ -87,6 +106,25 @@ export function diskFiles(directory: string, cwd = process.cwd()): ConfigFiles {
       return isFile(path) ? attempt(`read ${pathOf(name)}`, () => readBounded(path)) : undefined;
     },
   };
+}
+
+/** Windows also takes `/`, and `patch`, git, globs and the names of a directory's files take nothing else. */
+export function withSlashes(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
+/** The one spelling of a path: without links, and on Windows in the letter case that is on the disk. */
+export function realPath(io: Io, path: string): string {
+  return attempt(`read ${path}`, () => realpathSync.native(resolve(io.cwd, path)));
+}
+
+/** Returns the first directory that it had to make. Windows refuses even to try the root of a drive. */
+export function makeDirectory(path: string): string | undefined {
+  return isDirectory(path) ? undefined : mkdirSync(path, { recursive: true });
+}
+
+export function isDirectory(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
 export function isFile(path: string): boolean {

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, wri
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { UsageError } from "../base/finding.js";
 import { listSome } from "../base/text.js";
-import { attempt, errorCode } from "./disk.js";
+import { attempt, errorCode, makeDirectory } from "./disk.js";
 import type { Io } from "./io.js";
 
 /** Contents by name, with `/` between folders. */
@@ -58,7 +58,7 @@ function refuseIfAny(directory: string, clashes: readonly string[]): void {
 
 /** The directory appears in one rename, so even a killed process leaves no half of it. */
 function createWhole(target: string, files: NewFiles, options: WriteOptions): void {
-  mkdirSync(dirname(target), { recursive: true });
+  makeDirectory(dirname(target));
   const staging = mkdtempSync(join(dirname(target), ".lbs-"));
   try {
     // `mkdtemp` makes a private directory; one inside it has the user's usual permissions.
@@ -76,7 +76,7 @@ function fill(directory: string, files: NewFiles, { executable = [], modes = {} 
   try {
     for (const [name, content] of Object.entries(files)) {
       const path = join(directory, name);
-      const folder = mkdirSync(dirname(path), { recursive: true });
+      const folder = makeDirectory(dirname(path));
       if (folder !== undefined) created.push(folder);
       const usual = executable.includes(name) ? 0o777 : 0o666;
       writeFileSync(path, "", { flag: "wx", mode: Object.hasOwn(modes, name) ? modes[name] : usual });

@@ -4,6 +4,9 @@ import { dirname, join } from "node:path";
 /** How the name starts of what a killed process may leave beside the file that it was writing. */
 export const DRAFT_PREFIX = ".lbs-draft-";
 
+const RENAME_TRIES = 100;
+const RENAME_PAUSE_MS = 10;
+
 interface WriteFileOptions {
   /** For a new file. One that exists keeps its own. */
   readonly mode?: number;
@@ -18,7 +21,7 @@ interface WriteFileOptions {
 export function writeFileAtomically(
   path: string,
   content: string | Uint8Array,
-  { mode = 0o666, isStillWanted }: WriteFileOptions = {},
+  { mode = 0o666, isStillWanted = () => true }: WriteFileOptions = {},
 ): boolean {
   const old = fs.statSync(path, { throwIfNoEntry: false });
   if (old && !old.isFile()) {
@@ -38,12 +41,24 @@ export function writeFileAtomically(
     } finally {
       fs.closeSync(descriptor);
     }
-    if (isStillWanted && !isStillWanted()) return false;
-    fs.renameSync(draft, target);
-    return true;
+    return replace(target, draft, isStillWanted);
   } finally {
     fs.rmSync(draft, { force: true });
   }
+}
+
+/** Windows refuses to replace a file while another process reads it, which seldom lasts. */
+function replace(target: string, draft: string, isStillWanted: () => boolean): boolean {
+  for (let tries = process.platform === "win32" ? RENAME_TRIES : 1; isStillWanted();) {
+    try {
+      fs.renameSync(draft, target);
+      return true;
+    } catch (error) {
+      if (--tries === 0) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+    }
+  }
+  return false;
 }
 
 function copyPermissions({ mode, uid, gid }: fs.Stats, descriptor: number): void {

@@ -34,10 +34,22 @@ export function baseName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 }
 
+/** From a root or a drive, on any system. */
+export function isAbsolutePath(path: string): boolean {
+  return /^(?:[a-z]:)?[\\/]/i.test(path);
+}
+
+/** The path that a `file:` URI names, where `file:///C:/data` starts at the drive. Any other text stays as it is. */
+export function withoutFileScheme(path: string): string {
+  return path.replace(/^file:(?:\/+(?=[a-z]:[\\/])|\/\/)?/i, "");
+}
+
 /** Decodes each file once, and keeps it so that findings can quote it. */
 export class SourceSet {
   /** By the path that spans carry. */
   readonly sources = new Map<string, Source>();
+  /** How the directory was asked for each of them, which the path does not tell: `conf/../a.xml` is `a.xml`. */
+  readonly names = new Map<string, string>();
   /** What each Hadoop configuration file that was read sets, by its name in the directory. */
   readonly propertyFiles = new Map<string, readonly Property[]>();
   private readonly files: ConfigFiles;
@@ -50,7 +62,9 @@ export class SourceSet {
 
   open(name: string): Source | undefined {
     const path = this.files.pathOf(name);
-    return this.sources.get(path) ?? this.add(path, this.files.read(name));
+    const source = this.sources.get(path) ?? this.add(path, this.files.read(name));
+    if (source && !this.names.has(path)) this.names.set(path, name);
+    return source;
   }
 
   has(name: string): boolean {
@@ -65,7 +79,7 @@ export class SourceSet {
 
   /** A path that a setting names. Production paths seldom exist here, so its base name in the directory will do. */
   openConfigured(path: string): Source | undefined {
-    return this.open(path.replace(/^file:(\/\/)?/, "")) ?? this.open(baseName(path));
+    return this.open(withoutFileScheme(path)) ?? this.open(baseName(path));
   }
 
   /** A path on the cluster's file system. */
@@ -89,10 +103,4 @@ export class SourceSet {
 /** What messages put before the name of a file in the directory. */
 export function directoryPrefix(files: ConfigFiles): string {
   return files.pathOf("x").slice(0, -1);
-}
-
-/** The name in the directory of a file that a span names. */
-export function nameInDirectory(files: ConfigFiles, path: string): string {
-  const prefix = directoryPrefix(files);
-  return path.startsWith(prefix) ? path.slice(prefix.length) : path;
 }

@@ -35,6 +35,8 @@ export interface LoadedCluster {
   readonly findings: readonly Finding[];
   /** Every file that was read, by the path that spans carry. */
   readonly sources: ReadonlyMap<string, Source>;
+  /** The name in the directory of each of them. */
+  readonly names: ReadonlyMap<string, string>;
   /** What the ResourceManager or the JobTracker reads. */
   readonly site: Properties;
   /** What a job starts from. */
@@ -90,6 +92,7 @@ export function loadWith(schedulers: SchedulerReaders, files: ConfigFiles, optio
     cluster,
     findings: distinctFindings(findings),
     sources: sources.sources,
+    names: sources.names,
     site,
     jobSite,
     propertyFiles: sources.propertyFiles,
@@ -113,4 +116,9 @@ function readAccess({ engine, site, report }: ReadContext): Pick<Cluster, "aclsE
     aclsEnabled: (engine === "yarn" ? site : new Values(site, report)).boolean(enabledKey, false),
     administrators: withValue(administrators, parseAcl(administrators.value)),
   };
+}
+
+/** The name in the directory of a file that a span names. */
+export function nameInDirectory({ names }: LoadedCluster, path: string): string {
+  return names.get(path) ?? path;
 }

@@ -1,16 +1,20 @@
 import { structuredPatch } from "diff";
 import { printable } from "../base/text.js";
 import type { EditedFiles } from "../config/edit/apply-edits.js";
+import { isAbsolutePath } from "../config/files.js";
 import type { Style } from "./style.js";
 
 /** `patch` refuses a path that is absolute or that goes up. */
-const OUT_OF_REACH = /^([a-z]:)?[\\/]|^\.\.[\\/]/i;
+function isOutOfReach(path: string): boolean {
+  return isAbsolutePath(path) || path.startsWith("../");
+}
 
 /** A unified diff that `patch -p0` applies: here, or else in the directory that its first line names. */
 export function unifiedDiff(changes: EditedFiles["changes"]): string {
-  const far = changes.find(({ name, path }) => OUT_OF_REACH.test(path) && !OUT_OF_REACH.test(name));
+  const plain = changes.map((change) => ({ ...change, name: change.name.replace(/^(?:\.\/)+/, "") }));
+  const far = plain.find(({ name, path }) => isOutOfReach(path) && !isOutOfReach(name));
   const heading = far ? [`In ${far.path.slice(0, -far.name.length)}:`] : [];
-  const named = changes.map((change) => (far ? { ...change, path: change.name } : change));
+  const named = plain.map((change) => (far ? { ...change, path: change.name } : change));
   const lines = named.flatMap(({ path, before, after }) => [
     `--- ${before === undefined ? "/dev/null" : path}`,
     `+++ ${path}`,

@@ -1,5 +1,6 @@
 import type { Finding } from "../base/finding.js";
 import type { Span } from "../base/source.js";
+import { isAbsolutePath } from "../config/files.js";
 import { RULES } from "../lint/all-rules.js";
 import { allFindings } from "../lint/result.js";
 import { caveatsOf } from "./caveats.js";
@@ -8,9 +9,7 @@ import type { Checked } from "./lint.js";
 /** A SARIF 2.1.0 log. `pathOf` gives a file's path from the top of the repository. */
 export function lintSarif(results: readonly Checked[], pathOf: (file: string) => string, version: string): object {
   const ruleIndexes = new Map(RULES.map(({ id }, index) => [id, index]));
-  const artifactLocation = ({ file }: Span): object => ({
-    uri: pathOf(file).split("/").map(encodeURIComponent).join("/"),
-  });
+  const artifactLocation = ({ file }: Span): object => ({ uri: uriOf(pathOf(file)) });
   const result = ({ rule, severity, span, message, help, fix }: Finding): object => ({
     ruleId: rule,
     ruleIndex: ruleIndexes.get(rule),
@@ -46,6 +45,13 @@ export function lintSarif(results: readonly Checked[], pathOf: (file: string) =>
       },
     ],
   };
+}
+
+/** On Windows, no relative path leads to another drive or to a share. */
+function uriOf(path: string): string {
+  const uri = path.split("/").map(encodeURIComponent).join("/");
+  if (path.startsWith("//")) return `file:${uri}`;
+  return isAbsolutePath(path) ? `file:///${uri.replace("%3A", ":")}` : uri;
 }
 
 function region({ line, column, length }: Span): object {

@@ -46,10 +46,11 @@ export function matches(expected: string, actual: string) {
 }
 
 /** Runs the steps in one shell, in an empty directory under `root`, with the commands of the package on PATH. */
-export async function runSteps(steps: Step[], root: string, installed: string) {
+export async function runSteps(steps: Step[], root: string, installed: string, node = process.execPath) {
   const [bin, cwd] = [join(root, "bin"), join(root, "demo")];
   for (const directory of [bin, cwd]) mkdirSync(directory);
   symlinkSync(join(installed, "bin", "lbs.js"), join(bin, "lbs"));
+  symlinkSync(node, join(bin, "node"));
   const script = steps.map(({ command }) => `${command}\nstatus=$?; printf '${MARK}'; (exit $status)\n`).join("");
   const PATH = [bin, join(installed, "bin"), process.env.PATH].join(delimiter);
   const env = { PATH, HOME: root, USER: "user", LBS_STATE_DIR: join(root, "state") };

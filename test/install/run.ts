@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { API_EXAMPLE } from "../docs/api-example.js";
 import { MANUAL_PAGES } from "../docs/pages.js";
@@ -19,6 +19,7 @@ import { runSteps, stepsOf, withOutputs } from "../docs/transcript.js";
 import { packageRoot } from "../support/paths.js";
 
 // Installs the package elsewhere, in each way that a user might. It needs the npm registry, so it is not in `npm test`.
+// Each argument is the path of another Node.js, on which the examples also run.
 
 const root = mkdtempSync(join(tmpdir(), "lbs-install-"));
 const readme = readFileSync(join(packageRoot, "README.md"), "utf8");
@@ -26,10 +27,10 @@ const run = (cwd: string, command: string, ...args: string[]) =>
   execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
 const INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
 
-async function checkReadme(directory: string, installed: string) {
+async function checkReadme(directory: string, installed: string, node?: string) {
   const steps = stepsOf(readme);
   assert.ok(steps.length > 0, "the README has no transcript");
-  assert.equal(withOutputs(readme, await runSteps(steps, directory, installed)), readme);
+  assert.equal(withOutputs(readme, await runSteps(steps, directory, installed, node)), readme);
 }
 
 async function checkDependency(name: string, specifier: string) {
@@ -65,6 +66,13 @@ async function checkDependency(name: string, specifier: string) {
   ];
   run(project, "node", join(tools, "typescript", "bin", "tsc"), ...flags, "example.ts");
   console.log(`as a dependency, from ${name}: the README's example runs, and the API's runs and type-checks`);
+  return { project, installed, cluster };
+}
+
+async function checkOn(node: string, { project, installed, cluster }: Awaited<ReturnType<typeof checkDependency>>) {
+  await checkReadme(mkdtempSync(join(root, "node-")), installed, node);
+  assert.equal(run(cluster, node, "--throw-deprecation", join(project, "example.js")), API_EXAMPLE.output);
+  console.log(`on Node.js ${run(root, node, "--version").trim()}: both examples run`);
 }
 
 async function checkGlobal(name: string, specifier: string) {
@@ -84,7 +92,8 @@ async function checkGlobal(name: string, specifier: string) {
 
 try {
   const packed = run(packageRoot, "npm", "pack", "--silent", "--pack-destination", root).trim().split("\n").at(-1)!;
-  await checkDependency("tarball", join(root, packed));
+  const dependent = await checkDependency("tarball", join(root, packed));
+  for (const node of process.argv.slice(2)) await checkOn(resolve(node), dependent);
   await checkGlobal("tarball", join(root, packed));
   const commit = run(packageRoot, "git", "rev-parse", "HEAD").trim();
   const url = `git+${pathToFileURL(packageRoot)}#${commit}`;

@@ -1,8 +1,8 @@
 import { decode } from "../../base/decode.js";
 import { rewriteProperties } from "../../config/edit/rewrite-properties.js";
-import { nameInDirectory } from "../../config/files.js";
 import { writeClusterFile } from "../../config/inventory/write-cluster-file.js";
-import type { LoadedCluster } from "../../config/load-cluster.js";
+import { baseName, isAbsolutePath } from "../../config/files.js";
+import { type LoadedCluster, nameInDirectory } from "../../config/load-cluster.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import { type PropertyToWrite, writeProperties } from "../../config/xml/write-properties.js";
 import { kindOf } from "../../lint/file-kind.js";
@@ -62,9 +62,9 @@ export function newFiles(
     for (const { nameSpan } of cluster.scheduling.declaredKeys) holders.add(nameSpan.file);
   const result: NewFiles = {};
   for (const [path, source] of old.sources) {
-    const name = nameInDirectory(files, path);
+    const name = nameInDirectory(old, path);
     const bytes = files.read(name);
-    const isOutside = name.startsWith("/") || name.split("/").includes("..");
+    const isOutside = isAbsolutePath(name) || name.split(/[\\/]/).includes("..");
     if (bytes && isOutside && holders.has(path)) {
       const message =
         "this file lies outside the directory and is not converted: take the old scheduler's keys out of it";
@@ -94,8 +94,8 @@ function isOverridingMinimum(name: string, added: ReadonlySet<string>): boolean 
 }
 
 function isOldSchedulers({ cluster: { labelling } }: LoadedCluster, path: string, bytes: Uint8Array): boolean {
-  if (labelling.kind === "mapr" && path.split("/").at(-1) === labelling.path.value.split("/").at(-1)) return true;
-  return !/(?:^|\/)(?:workers|slaves)$/.test(path) && OLD_KINDS.has(kindOf(decode(path, bytes)) ?? "");
+  if (labelling.kind === "mapr" && baseName(path) === baseName(labelling.path.value)) return true;
+  return !/^(?:workers|slaves)$/.test(baseName(path)) && OLD_KINDS.has(kindOf(decode(path, bytes)) ?? "");
 }
 
 function labelKeys({ cluster, site }: LoadedCluster, partitions: readonly NewPartition[], notes: Notes): Keys {

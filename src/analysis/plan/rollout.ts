@@ -1,8 +1,7 @@
 import { unique } from "../../base/collections.js";
 import { foldHosts } from "../../base/fold-hosts.js";
 import { listSome } from "../../base/text.js";
-import { nameInDirectory } from "../../config/files.js";
-import type { LoadedCluster } from "../../config/load-cluster.js";
+import { type LoadedCluster, nameInDirectory } from "../../config/load-cluster.js";
 import {
   adminCommand,
   changedSiteKeys,
@@ -110,13 +109,14 @@ function effectiveSiteKeys(
 }
 
 function changedQueueFiles(old: LoadedCluster, next: LoadedCluster): string[] {
-  const textsOf = ({ sources, files, site, jobSite }: LoadedCluster): Map<string, string> => {
+  const textsOf = (loaded: LoadedCluster): Map<string, string> => {
+    const { sources, site, jobSite } = loaded;
     const siteFiles = new Set([...site.all, ...jobSite.all].map(({ nameSpan }) => nameSpan.file));
 
     const own = [...sources].filter(
       ([file, { text }]) => !siteFiles.has(file) && !file.endsWith("-site.xml") && /^\s*</.test(text),
     );
-    return new Map(own.map(([file, { text }]) => [nameInDirectory(files, file), text]));
+    return new Map(own.map(([file, { text }]) => [nameInDirectory(loaded, file), text]));
   };
   const [was, is] = [textsOf(old), textsOf(next)];
   return unique([...was.keys(), ...is.keys()]).filter((name) => was.get(name) !== is.get(name));

@@ -5,9 +5,9 @@ import { formatSpan } from "../../base/source.js";
 import { plural } from "../../base/units.js";
 import { isUnknown, nodesNamed, nodesWithLabel } from "../../config/checks/named-nodes.js";
 import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
-import { nameInDirectory, withFiles } from "../../config/files.js";
 import { parseHostRange } from "../../config/inventory/host-range.js";
-import type { LoadedCluster } from "../../config/load-cluster.js";
+import { withFiles } from "../../config/files.js";
+import { type LoadedCluster, nameInDirectory } from "../../config/load-cluster.js";
 import { loadCluster } from "../../load.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { Node } from "../../model/node.js";
@@ -51,7 +51,7 @@ export function nodeKnob(loaded: LoadedCluster, name: string, written: readonly 
     // Where a plain name stood, brackets may need quotes.
     const mark = quote || (text.includes("[") && before !== "" ? "" : '"');
     const resized = Number(value) === nodes.length ? scalar : `${mark}${before}[${first}-${last}]${after}${mark}`;
-    return { kind: "text", file: nameInDirectory(loaded.files, span.file), span, text: resized };
+    return { kind: "text", file: nameInDirectory(loaded, span.file), span, text: resized };
   };
   const most = counts.at(-1)!;
   const largest = loadCluster(withFiles(loaded.files, applyEdits(loaded.files, [edit(String(most))]).contents));

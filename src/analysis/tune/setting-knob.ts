@@ -3,8 +3,8 @@ import { didYouMean } from "../../base/nearest.js";
 import { unknown } from "../../config/checks/named-nodes.js";
 import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
 import { ELEMENTS } from "../../config/fair/vocabulary.js";
-import { baseName, nameInDirectory } from "../../config/files.js";
-import type { LoadedCluster } from "../../config/load-cluster.js";
+import { baseName } from "../../config/files.js";
+import { type LoadedCluster, nameInDirectory } from "../../config/load-cluster.js";
 import { CAPACITY_FILE, CAPACITY_PREFIX } from "../../model/capacity.js";
 import { allQueues, findQueue } from "../../model/queue.js";
 import type { Knob } from "./knob.js";
@@ -21,17 +21,19 @@ export function settingKnob(loaded: LoadedCluster, name: string, values: readonl
 }
 
 /** A key is changed where it stands, and added to the file in which Hadoop's manuals put it. */
-function property({ cluster, site, jobSite, files }: LoadedCluster, key: string): Target {
+function property(loaded: LoadedCluster, key: string): Target {
+  const { cluster, site, jobSite } = loaded;
   const { scheduling, engine } = cluster;
   const isCapacity = key.startsWith(CAPACITY_PREFIX) || key.startsWith("mapred.capacity-scheduler.");
   const declared = scheduling.kind === "capacity" && scheduling.declaredKeys.findLast(({ name }) => name === key);
   const span = declared ? declared.valueSpan : isCapacity ? undefined : (site.raw(key) ?? jobSite.raw(key))?.span;
   const isOfJobs = engine === "mrv1" || /^(?:mapred|mapreduce|yarn\.app)\./.test(key);
   const home = isCapacity ? CAPACITY_FILE : isOfJobs ? "mapred-site.xml" : "yarn-site.xml";
-  return { kind: "property", file: span ? nameInDirectory(files, span.file) : home, property: key };
+  return { kind: "property", file: span ? nameInDirectory(loaded, span.file) : home, property: key };
 }
 
-function element({ cluster: { scheduling }, files }: LoadedCluster, name: string): Target {
+function element(loaded: LoadedCluster, name: string): Target {
+  const { scheduling } = loaded.cluster;
   const refuse = (message: string, help: string): UsageError => new UsageError(`--set ${name}: ${message}`, help);
   if (scheduling.kind !== "fair")
     throw refuse("elements are for YARN's Fair Scheduler, which this cluster does not run", "name a Hadoop key");
@@ -53,6 +55,6 @@ function element({ cluster: { scheduling }, files }: LoadedCluster, name: string
     throw refuse(`${queue ? "a queue" : "<allocations>"} has no element <${tag}>`, didYouMean(tag, tags, otherwise));
   }
   const span = queue?.span ?? queues.find((each) => each.span)?.span;
-  const file = span ? nameInDirectory(files, span.file) : baseName(scheduling.allocationFile.value);
+  const file = span ? nameInDirectory(loaded, span.file) : baseName(scheduling.allocationFile.value);
   return { kind: "element", file, queue: queue?.path, property: tag };
 }

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
-import { attempt, readBounded } from "../disk.js";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, posix, resolve, sep } from "node:path";
+import { withoutFileScheme } from "../../config/files.js";
+import { attempt, isDirectory, makeDirectory, readBounded, readBoundedFrom } from "../disk.js";
 import type { Io } from "../io.js";
 import { writeFileAtomically } from "../write-file.js";
 import { type Content, type SavedEntry, toBytes, toContent } from "../state/format.js";
@@ -23,13 +24,7 @@ export interface LocalEntry {
 let standardInput: Uint8Array | undefined;
 
 export function localPath(io: Io, name: string): string {
-  // On Windows, the path of `file:///C:/data` starts at the drive.
-  const scheme = process.platform === "win32" ? /^file:(?:\/+(?=[a-z]:)|(?:\/\/)?(?=\/))/i : /^file:(?:\/\/)?(?=\/)/;
-  return resolve(io.cwd, name.replace(scheme, ""));
-}
-
-export function isLocalDirectory(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
+  return resolve(io.cwd, withoutFileScheme(name));
 }
 
 /** Links inside a directory are refused, since they lead to what the user did not name. `-` is standard input. */
@@ -52,13 +47,20 @@ export function readLocal(io: Io, name: string): LocalEntry[] {
     }
   };
   attempt(`read ${name}`, () => {
-    if (name === "-") add("", (standardInput ??= readFileSync(0)));
+    if (name === "-") add("", (standardInput ??= readBoundedFrom(0)));
     else if (!existsSync(root)) throw new PathError(name, MISSING);
-    else if (isLocalDirectory(root)) walk("");
+    else if (isDirectory(root)) walk("");
     else if (statSync(root).isCharacterDevice() && root !== "/dev/null") throw new PathError(name, "not a plain file");
     else add("", readBounded(root));
   });
   return entries;
+}
+
+/** A virtual file's name as a local one. To Windows a backslash parts folders, and a colon names a drive or a stream. */
+export function localName(name: string): string {
+  if (name.includes("\\")) throw new PathError(name, "its name has a backslash");
+  if (sep !== "/" && name.includes(":")) throw new PathError(name, "its name has a colon");
+  return name;
 }
 
 /** Writes `tree`, whose first entry is its top, as the local file or directory `name`. */
@@ -67,11 +69,9 @@ export function writeLocal(io: Io, name: string, tree: readonly SavedEntry[], ov
   if (!overwrites && existsSync(root)) throw new PathError(name, "File exists");
   attempt(`write ${name}`, () => {
     for (const { path, content } of tree) {
-      const parts = posix.relative(tree[0]!.path, path).split("/");
-      // Windows would take a backslash for a separator.
-      if (parts.some((part) => part.includes("\\"))) throw new PathError(path, "its name has a backslash");
+      const parts = posix.relative(tree[0]!.path, path).split("/").map(localName);
       if (content) writeFileAtomically(join(root, ...parts), toBytes(content));
-      else mkdirSync(join(root, ...parts), { recursive: true });
+      else makeDirectory(join(root, ...parts));
     }
   });
 }

@@ -2,11 +2,13 @@ import { basename, join, posix } from "node:path";
 import { maxOf } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import { printableLine } from "../../base/text.js";
+import { withoutFileScheme } from "../../config/files.js";
+import { isDirectory } from "../disk.js";
 import { hint } from "../io.js";
 import { FILE_SYSTEM_BYTES } from "../state/file-system.js";
 import { sizeOf, toBytes } from "../state/format.js";
 import { dateTime } from "../state/job-ids.js";
-import { isLocalDirectory, type LocalEntry, localPath, readLocal, TOO_LARGE, writeLocal } from "./fs-local.js";
+import { type LocalEntry, localName, localPath, readLocal, TOO_LARGE, writeLocal } from "./fs-local.js";
 import { absolutePath, homeOf, matchingEntries, MISSING, nameBeneath, type Named, PathError } from "./fs-paths.js";
 import { type Call, fail, say, type Tool, type Verb } from "./words.js";
 
@@ -137,9 +139,9 @@ function get(call: Call): number {
   const { io, cluster, options } = call;
   const [sources, target] = sourcesAndTarget(call);
   return eachMatch(call, sources, ({ entry }, ofSeveral) => {
-    const isDirectory = isLocalDirectory(localPath(io, target));
-    if (ofSeveral && !isDirectory) throw new PathError(target, "Is not a directory");
-    const name = isDirectory ? join(target, posix.basename(entry.path)) : target;
+    const goesInside = isDirectory(localPath(io, target));
+    if (ofSeveral && !goesInside) throw new PathError(target, "Is not a directory");
+    const name = goesInside ? join(withoutFileScheme(target), localName(posix.basename(entry.path))) : target;
     writeLocal(io, name, cluster.fileSystem.tree(entry.path), options.has("f"));
   });
 }

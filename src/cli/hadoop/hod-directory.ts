@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { writeClusterFile } from "../../config/inventory/write-cluster-file.js";
 import { writeProperties } from "../../config/xml/write-properties.js";
 import type { Node } from "../../model/node.js";
 import { MAP_SLOTS, REDUCE_SLOTS } from "../../model/resources.js";
-import { attempt, directoryFiles } from "../disk.js";
+import { attempt, directoryFiles, isDirectory, makeDirectory, realPath } from "../disk.js";
 import type { Io } from "../io.js";
 import { writeFileAtomically } from "../write-file.js";
 import { HOD_PARENT_KEY, hodParentOf } from "../state/open.js";
@@ -21,7 +21,7 @@ export function clusterDirectory(io: Io, options: HodOptions): string {
   if (!named) throw new HodError(HOD_EXIT.arguments, "name the cluster's directory with -d");
   const path = resolve(io.cwd, named);
   if (!existsSync(path)) return path;
-  if (statSync(path).isDirectory()) return realpathSync(path);
+  if (isDirectory(path)) return realPath(io, path);
   throw new HodError(
     HOD_EXIT.arguments,
     `Invalid cluster directory (--hod.clusterdir or -d) : ${path} : Not a directory`,
@@ -42,8 +42,8 @@ export function claimDirectory(io: Io, directory: string): string {
       `${directory} has a ${foreign} that HOD did not write; name another directory`,
     );
   }
-  attempt(`make ${directory}`, () => mkdirSync(directory, { recursive: true }));
-  return realpathSync(directory);
+  attempt(`make ${directory}`, () => makeDirectory(directory));
+  return realPath(io, directory);
 }
 
 export function privateFiles(parent: string, nodes: readonly Node[], options: HodOptions): Record<string, string> {

@@ -90,13 +90,11 @@ async function allocate({ io: outer, config, options }: HodCall): Promise<void> 
       throw new HodError(HOD_EXIT.allocated, `Cluster ${named} already allocated.`);
     }
     const free = world.main.simulation.engine.nodes.filter(({ containers }) => containers.length === 0);
-    if (free.length < count) {
-      const problem = `${count} nodes were asked for, and ${free.length} of the cluster's are free`;
+    if (free.length < count)
       throw new HodError(
         HOD_EXIT.tooFewNodes,
-        `${problem}; the others run tasks or are allocated, or there are no more`,
+        `cannot allocate ${count} nodes: ${describeShortage(world, free.length)}`,
       );
-    }
     const nodes = free.slice(0, count).map(({ node }) => node);
     const files = privateFiles(world.configDirectory, nodes, options);
     const terms = {
@@ -118,6 +116,13 @@ async function allocate({ io: outer, config, options }: HodCall): Promise<void> 
     printInfo(io, allocation);
     hint(io, `all ${plural(count, "node")} run tasks: the room that a real HOD's masters take is not modelled`);
   });
+}
+
+function describeShortage({ main, withheldHosts }: World, free: number): string {
+  const [busy, allocated] = [main.simulation.engine.nodes.length - free, withheldHosts.length];
+  if (busy + allocated === 0) return `the cluster has ${free === 0 ? "none" : `only ${free}`}`;
+  const taken = [busy > 0 && `${busy} running tasks`, allocated > 0 && `${allocated} allocated (see \`hod list\`)`];
+  return `the cluster has ${free} free, ${taken.filter(Boolean).join(", ")}`;
 }
 
 function printInfo(io: Io, { terms }: Allocation): void {

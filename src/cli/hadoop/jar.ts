@@ -1,10 +1,9 @@
-import { posix } from "node:path";
 import { type Finding, throwIfFatal, UsageError } from "../../base/finding.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import { compareText, listSome, printable } from "../../base/text.js";
 import { wrap } from "../../base/wrap.js";
 import { formatDuration, plural } from "../../base/units.js";
-import { SourceSet } from "../../config/files.js";
+import { baseName, SourceSet } from "../../config/files.js";
 import { isUnmodelledJobKey } from "../../config/workload/unmodelled-job-keys.js";
 import { Properties } from "../../config/xml/properties.js";
 import { readProperties } from "../../config/xml/read-properties.js";
@@ -83,7 +82,7 @@ function readLine(io: Io, jar: string, args: readonly string[]): JarLine {
     warn(io, `${arg} has no effect, as in Hadoop: options go straight after the program's name`);
   }
   return {
-    program: program ?? posix.basename(jar),
+    program: program ?? baseName(jar),
     definitions: [before, after, takeGenericOptions(io, ours)].flatMap(({ definitions }) => definitions),
     confFiles: [...before.confFiles, ...after.confFiles],
     rest: after.rest.filter((arg) => !late.includes(arg)),
@@ -125,13 +124,13 @@ function inputSizes({ io, cluster }: Opened, { rest }: JarLine): number[] {
     .flatMap((arg) => arg.split(",").filter(Boolean))
     .flatMap((name) => matchingEntries(fileSystem, name, currentUser(io)))
     .flatMap(({ entry }) => (entry.content ? [entry] : fileSystem.children(entry.path)))
-    .flatMap(({ path, content }) => (content && !/^[_.]/.test(posix.basename(path)) ? [sizeOf(content)] : []));
+    .flatMap(({ path, content }) => (content && !/^[_.]/.test(baseName(path)) ? [sizeOf(content)] : []));
 }
 
 function submit(opened: Opened, shape: JobShape): number {
   const { io, cluster, world } = opened;
   const { simulation } = cluster;
-  cluster.showCaveats();
+  if (simulation.jobs.length === 0) cluster.showCaveats();
   for (const [key, value] of Object.entries(shape.spec.conf)) {
     if (isUnmodelledJobKey(key, value, cluster.model.engine)) hint(io, `not modelled: ${key}`);
   }

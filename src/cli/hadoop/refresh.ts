@@ -3,7 +3,7 @@ import { describeIgnoredLabel } from "../../model/labelling.js";
 import { reasonFor } from "../../sim/reason.js";
 import { hint, warn } from "../io.js";
 import { jobId } from "../state/job-ids.js";
-import type { Part } from "../state/setup.js";
+import { type Part, QUEUE_PARTS } from "../state/setup.js";
 import { type Call, complain, say, type Verb } from "./words.js";
 
 // The verbs that `hadoop job`, `hadoop mradmin` and `yarn rmadmin` have in common.
@@ -42,8 +42,7 @@ export const refreshQueues: Verb = {
   run(call) {
     const { io, cluster } = call;
     const { engine, scheduling } = cluster.model;
-    // A JobTracker leaves the allocation file to the Fair Scheduler's own poll.
-    const refusal = refresh(call, "site", "queues", ...(engine === "yarn" ? (["allocations"] as const) : []));
+    const refusal = refresh(call, ...QUEUE_PARTS[engine]);
     if (refusal === undefined) return 0;
     if (scheduling.kind !== "fair") {
       const code = complain(io, `refreshQueues: ${engine === "yarn" ? "Failed to re-init queues : " : ""}${refusal}`);
@@ -65,7 +64,7 @@ export const refreshNodes: Verb = {
 };
 
 function refresh(call: Call, ...parts: readonly Part[]): string | undefined {
-  return tellingOfJobs(call, () => call.cluster.refresh(...parts));
+  return tellingOfJobs(call, () => call.cluster.refresh(parts));
 }
 
 /** Makes a change, and says which waiting jobs it lets go, and whose labels it voids. */

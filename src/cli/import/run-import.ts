@@ -8,7 +8,7 @@ import { UsageError } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import { listSome, printable } from "../../base/text.js";
 import { renderTwin } from "../../report/import.js";
-import { directoryFiles } from "../disk.js";
+import { directoryFiles, withSlashes } from "../disk.js";
 import { EXIT, hint, hintCommand, type Io, print, printJson, styleOf, warn } from "../io.js";
 import { shellWord } from "../../base/shell.js";
 import { requireNewDirectory, writeDirectory } from "../write-directory.js";
@@ -115,7 +115,7 @@ function printCurl(io: Io, address: URL, out: string, options: ImportOptions): v
     ...(options.anonymize ? ["--anonymize"] : []),
   ];
   // Beside the twin and never in it, since replies hold much that a twin leaves out.
-  const stem = out.replace(/\/+$/, "");
+  const stem = withSlashes(out).replace(/\/+$/, "");
   const directory = asOperand(/(?:^|\/)\.{0,2}$/.test(stem) ? `${stem}/../lbs-replies` : `${stem}-replies`);
   const commands = curlLines(address, requestsOf(options), { directory, ca: options.ca, importArguments });
   if (options.format === "json") printJson(io, { commands });

@@ -9,7 +9,7 @@ import { type FileKind, kindOf } from "../../lint/file-kind.js";
 import { lintLabelsFile } from "../../lint/lint-labels-file.js";
 import type { LintResult } from "../../lint/result.js";
 import { unrecognised } from "../../lint/rules/unrecognised-file.js";
-import { attempt, directoryFiles, isFile, readBytes, readSource } from "../disk.js";
+import { attempt, directoryFiles, isFile, readBytes, readSource, withSlashes } from "../disk.js";
 import type { Io } from "../io.js";
 
 export interface Linted extends LintResult {
@@ -50,7 +50,7 @@ async function lintDirectory(io: Io, path: string): Promise<Linted[]> {
   const files = entries.map(({ name }) => name).filter((name) => isFile(resolve(io.cwd, path, name)));
   const candidates = files
     .filter((name) => MAY_BE_CONFIGURATION.test(name) && statSync(resolve(io.cwd, path, name)).size <= LIMITS.fileBytes)
-    .map((name) => join(path, name));
+    .map((name) => withSlashes(join(path, name)));
   if (files.some((name) => MARKS_A_CLUSTER.test(name))) return [await lintClusterDirectory(io, path, candidates)];
   const results: Linted[] = [];
   for (const file of candidates) {
@@ -59,7 +59,7 @@ async function lintDirectory(io: Io, path: string): Promise<Linted[]> {
   }
   // Links to directories are not followed, so the search ends.
   for (const entry of entries)
-    if (entry.isDirectory()) results.push(...(await lintDirectory(io, join(path, entry.name))));
+    if (entry.isDirectory()) results.push(...(await lintDirectory(io, withSlashes(join(path, entry.name)))));
   return results;
 }
 

@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { readOrThrow, UsageError } from "../../base/finding.js";
 import type { LintSettings } from "../../lint/settings.js";
 import { hasDirectives } from "../../lint/suppression.js";
 import { caveatsOf } from "../../report/caveats.js";
 import { lintJson, lintText } from "../../report/lint.js";
-import { attempt, configDirectory, isFile, packageVersion, readSource } from "../disk.js";
+import { attempt, configDirectory, isFile, packageVersion, readSource, withSlashes } from "../disk.js";
 import { EXIT, hint, type Io, print, printJson, styleOf } from "../io.js";
 import { type Linted, lintPath } from "./lint-paths.js";
 
@@ -84,8 +84,7 @@ async function judge(
     { ...result, isStrict, sources: new Map([...result.sources, [source.file, source]]) },
     {
       mentions,
-      levelOf: ({ rule, span }) =>
-        settings.levelOf(rule, relative(home, resolve(io.cwd, span.file)).replaceAll(sep, "/")),
+      levelOf: ({ rule, span }) => settings.levelOf(rule, withSlashes(relative(home, resolve(io.cwd, span.file)))),
     },
   );
 }
@@ -95,7 +94,7 @@ async function printResults(io: Io, results: readonly Linted[], format: string):
   if (format === "text") return print(io, lintText(styleOf(io), results));
   // GitHub wants paths from the top of the checkout, whatever directory a step runs in.
   const top = resolve(io.cwd, io.env.GITHUB_WORKSPACE || ".");
-  const pathOf = (file: string): string => relative(top, resolve(io.cwd, file)).replaceAll(sep, "/");
+  const pathOf = (file: string): string => withSlashes(relative(top, resolve(io.cwd, file)));
   if (format === "github") return print(io, (await import("../../report/github.js")).lintAnnotations(results, pathOf));
   const { lintSarif } = await import("../../report/sarif.js");
   printJson(io, lintSarif(results, pathOf, packageVersion(io)));

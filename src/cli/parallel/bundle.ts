@@ -1,5 +1,5 @@
 import type { ClusterRequest } from "../../analysis/run-request.js";
-import { type ConfigFiles, directoryPrefix, memoryFiles } from "../../config/files.js";
+import { type ConfigFiles, directoryPrefix, isAbsolutePath, memoryFiles } from "../../config/files.js";
 import { loadCluster } from "../../load.js";
 
 /** The files of a configuration directory, as plain data. */
@@ -22,5 +22,5 @@ export function bundleOf({ files, load }: ClusterRequest): FileBundle {
 }
 
 export function filesOf({ prefix, contents }: FileBundle): ConfigFiles {
-  return { ...memoryFiles(contents), pathOf: (name) => (name.startsWith("/") ? name : prefix + name) };
+  return { ...memoryFiles(contents), pathOf: (name) => (isAbsolutePath(name) ? name : prefix + name) };
 }

@@ -1,11 +1,9 @@
-import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { InputError, UsageError } from "../../base/finding.js";
 import { shellWord } from "../../base/shell.js";
 import { printable } from "../../base/text.js";
 import { type ConfigFiles, SourceSet } from "../../config/files.js";
 import { readProperties } from "../../config/xml/read-properties.js";
-import { configDirectory, directoryFiles } from "../disk.js";
+import { configDirectory, directoryFiles, realPath } from "../disk.js";
 import { hint, type Io, type OutputStream } from "../io.js";
 import { requireConfiguration } from "../open-cluster.js";
 import { stalenessHints } from "./staleness.js";
@@ -116,7 +114,7 @@ function locate(io: Io, config: string | undefined): Target {
   const parent = hodParentOf(files);
   const directory = parent ?? named;
   const mainFiles = parent ? directoryFiles(io, parent) : files;
-  const privateDirectory = parent && realpathSync(resolve(io.cwd, named));
+  const privateDirectory = parent && realPath(io, named);
   return { store: new Store(io, directory), files, directory, mainFiles, privateDirectory };
 }
 

@@ -27,6 +27,12 @@ export const BLANK_SETUP: Setup = {
 /** Files that are read again together. The `site` files are read whole only at the start. */
 export type Part = "labels" | "nodes" | "queues" | "allocations" | "site";
 
+/** What `-refreshQueues` reads. A JobTracker leaves the allocation file to the Fair Scheduler's own poll. */
+export const QUEUE_PARTS: Readonly<Record<Cluster["engine"], readonly Part[]>> = {
+  yarn: ["site", "queues", "allocations"],
+  mrv1: ["site", "queues"],
+};
+
 export interface SetupLoad {
   readonly setup: Setup;
   readonly loaded: LoadedCluster;

@@ -4,7 +4,7 @@ import { formatDuration } from "../../base/units.js";
 import { baseName } from "../../config/files.js";
 import { adminCommand, changedSiteKeys, hasOwnCommand, OWN_COMMANDS } from "../../config/refreshed-keys.js";
 import { loadCluster } from "../../load.js";
-import { changedFiles, isSame, type Part } from "./setup.js";
+import { changedFiles, isSame, type Part, QUEUE_PARTS } from "./setup.js";
 import { ALLOCATIONS_POLL_MS, type VirtualCluster } from "./virtual-cluster.js";
 
 /** A sentence for each file that says something else than the cluster has loaded, with what would load it. */
@@ -12,14 +12,20 @@ export function stalenessHints(cluster: VirtualCluster): string[] {
   const changed = changedFiles(cluster.load, cluster.current);
   const hints = (["labels", "allocations", "queues", "nodes"] as const).flatMap((part) => {
     const path = changed.find((file) => file.part === part)?.path;
-    return path === undefined ? [] : [`${path} has changed since the cluster loaded it: ${remedy(cluster, part)}`];
+    if (path === undefined || cluster.refused.has(part)) return [];
+    return [`${path} has changed since the cluster loaded it: ${remedy(cluster, part)}`];
   });
   const hasSiteChanged =
     changed.some(({ part }) => part === "site") || cluster.load.setup.files.refreshedSite.length > 0;
   return [...hints, ...(hasSiteChanged ? siteHints(cluster) : []), ...twoCopiesHints(cluster)];
 }
 
-function remedy({ model }: VirtualCluster, part: Exclude<Part, "site">): string {
+function remedy(cluster: VirtualCluster, part: Exclude<Part, "site">): string {
+  const { refusal } = cluster.tryRefresh(part === "queues" ? QUEUE_PARTS[cluster.model.engine] : [part]);
+  return refusal === undefined ? howToReload(cluster, part) : `a reload would be refused: ${refusal}`;
+}
+
+function howToReload({ model }: VirtualCluster, part: Exclude<Part, "site">): string {
   const { engine, labelling } = model;
   const admin = adminCommand(model);
   const poll = (everyMs: number): string => `\`lbs advance ${formatDuration(everyMs)}\` for the next poll`;
@@ -51,7 +57,7 @@ function siteHints(cluster: VirtualCluster): string[] {
   );
   const byRestart = others.filter((key) => !hasOwnCommand(key));
   return [
-    ...hint(refreshed, remedy(cluster, "queues")),
+    ...(refreshed.length === 0 || cluster.refused.has("site") ? [] : hint(refreshed, remedy(cluster, "queues"))),
     ...byOwnCommand,
     ...hint(byRestart, "that needs a restart, which is `lbs reset`"),
   ];

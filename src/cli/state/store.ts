@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as v from "valibot";
 import { UsageError } from "../../base/finding.js";
-import { asUsageError, attempt, errorCode } from "../disk.js";
+import { asUsageError, attempt, errorCode, realPath } from "../disk.js";
 import type { Io } from "../io.js";
 import { DRAFT_PREFIX, writeFileAtomically } from "../write-file.js";
 import { type SavedState, STATE_FORMAT, STATE_VERSION, stateSchema } from "./format.js";
@@ -21,7 +21,7 @@ export class Store {
   readonly path: string;
 
   constructor(io: Io, directory: string) {
-    this.configDirectory = attempt(`read ${directory}`, () => realpathSync(resolve(io.cwd, directory)));
+    this.configDirectory = realPath(io, directory);
     const key = createHash("sha256").update(this.configDirectory).digest("hex").slice(0, 16);
     this.path = join(stateRoot(io), key, "snapshot.json");
   }

@@ -39,6 +39,8 @@ export class VirtualCluster {
   readonly current: ConfigFiles;
   /** When it came up, which its job ids tell. */
   readonly startMs: number;
+  /** What this command has tried to reload in vain, and has said so. */
+  readonly refused = new Set<Part>();
   load: SetupLoad;
   private readonly io: Io;
   private readonly shown = new Set<string>();
@@ -84,26 +86,36 @@ export class VirtualCluster {
     return { loaded: files, fileSystem: this.fileSystem.save(), labelChanges, simulation };
   }
 
-  /** Reads some files again; `site` means only the keys that a refresh takes. Returns why not, if it is refused. */
-  refresh(...parts: readonly Part[]): string | undefined {
+  /** Reads some files again. Returns why not, if it is refused. */
+  refresh(parts: readonly Part[]): string | undefined {
     const former = this.loaded;
-    const setup = parts.includes("site") ? withRefreshedSite(this.load, this.current) : this.load.setup;
-    const isReread = (name: string): boolean => {
-      const part = partOf(former, name);
-      return part !== "site" && parts.includes(part);
-    };
-    const next = loadSetup(setup, this.current, isReread);
-    const touchesQueues = parts.includes("queues") || parts.includes("allocations");
-    const refusal =
-      this.refuse(next.loaded) ??
-      (touchesQueues ? this.simulation.engine.scheduler.refuseRefresh?.(next.loaded.cluster)?.message : undefined);
-    if (refusal !== undefined) return refusal;
+    const { next, refusal } = this.tryRefresh(parts);
+    if (refusal !== undefined) {
+      this.showFatalFindings(next.loaded);
+      for (const part of parts) this.refused.add(part);
+      return refusal;
+    }
     this.adopt(next);
     this.showFindings(parts);
     const known = caveatsOf(former.cluster);
     for (const caveat of caveatsOf(this.model))
       if (!known.includes(caveat)) this.once(caveat, () => hint(this.io, caveat));
     return undefined;
+  }
+
+  /** What a refresh would load, and why it would be refused. `site` means only the keys that a refresh takes. */
+  tryRefresh(parts: readonly Part[]): { next: SetupLoad; refusal: string | undefined } {
+    const setup = parts.includes("site") ? withRefreshedSite(this.load, this.current) : this.load.setup;
+    const isReread = (name: string): boolean => {
+      const part = partOf(this.loaded, name);
+      return part !== "site" && parts.includes(part);
+    };
+    const next = loadSetup(setup, this.current, isReread);
+    const touchesQueues = parts.includes("queues") || parts.includes("allocations");
+    const refusal =
+      this.refusalOf(next.loaded) ??
+      (touchesQueues ? this.simulation.engine.scheduler.refuseRefresh?.(next.loaded.cluster)?.message : undefined);
+    return { next, refusal };
   }
 
   /** Returns why not, if the queues would not load with these labels. */
@@ -159,8 +171,9 @@ export class VirtualCluster {
 
   private change(setup: Setup): string | undefined {
     const next = loadSetup(setup, this.current);
-    const refusal = this.refuse(next.loaded);
+    const refusal = this.refusalOf(next.loaded);
     if (refusal === undefined) this.adopt(next);
+    else this.showFatalFindings(next.loaded);
     return refusal;
   }
 
@@ -169,10 +182,13 @@ export class VirtualCluster {
     this.simulation.reconfigure(next.loaded.cluster);
   }
 
-  private refuse(next: LoadedCluster): string | undefined {
-    const fatalFindings = next.findings.filter(isFatal);
-    for (const finding of fatalFindings) this.show(finding, next);
-    if (fatalFindings[0]) return fatalFindings[0].message;
+  private showFatalFindings(next: LoadedCluster): void {
+    for (const finding of next.findings.filter(isFatal)) this.show(finding, next);
+  }
+
+  private refusalOf(next: LoadedCluster): string | undefined {
+    const fatal = next.findings.find(isFatal);
+    if (fatal) return fatal.message;
     const kindOf = ({ engine, scheduling, labelling }: Cluster): string =>
       `${engine} ${scheduling.kind} ${labelling.kind}`;
     if (kindOf(next.cluster) === kindOf(this.model)) return undefined;
@@ -180,7 +196,7 @@ export class VirtualCluster {
   }
 
   private poll(part: Part, path: string): void {
-    const refusal = this.refresh(part);
+    const refusal = this.refresh([part]);
     const when = `at ${formatDuration(this.nowMs)} the poll`;
     if (refusal === undefined) hint(this.io, `${when} reloaded ${path}`);
     else warn(this.io, `${when} refused ${path}, and the old ${part} stay in force: ${refusal}`);

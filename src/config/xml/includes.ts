@@ -1,7 +1,7 @@
 import { fatal, type Report } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Source } from "../../base/source.js";
-import { baseName, type SourceSet } from "../files.js";
+import { baseName, isAbsolutePath, type SourceSet, withoutFileScheme } from "../files.js";
 import { parseXml, type XmlElement } from "./parse-xml.js";
 
 const AS_CONFIGURATION = { checksPrefixes: true };
@@ -27,7 +27,8 @@ export function parseXmlWithIncludes(source: Source, sources: SourceSet, report:
     if (href === undefined || localName(element) !== "include") {
       return [element.children.length === 0 ? element : { ...element, children: resolveAll(element) }];
     }
-    const path = [href.replace(/^file:(\/\/)?/, ""), folder + href, baseName(href)].find((name) => sources.has(name));
+    const local = pathOfHref(href);
+    const path = [local, folder + href, baseName(local)].find((name) => sources.has(name));
     if (path === undefined) {
       const fallback = element.children.find((child) => localName(child) === "fallback");
       reportMissing(element, href, fallback !== undefined, report);
@@ -54,12 +55,22 @@ export function parseXmlWithIncludes(source: Source, sources: SourceSet, report:
   return root && source.text.includes("include") ? resolve(root, [source], "")[0] : root;
 }
 
+/** Hadoop opens a `file:` URL as a URL, in which `%20` is a space. */
+function pathOfHref(href: string): string {
+  const path = withoutFileScheme(href);
+  try {
+    return path === href ? href : decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
 function reportMissing({ span }: XmlElement, href: string, hasFallback: boolean, report: Report): void {
-  const help = `put a copy named ${baseName(href)} in the configuration directory`;
+  const help = `put a copy named ${baseName(pathOfHref(href))} in the configuration directory`;
   const isRemote = /^(?!file:)[a-z][\w+.-]+:/i.test(href);
   if (!isRemote && !hasFallback) return report(fatal("unread-include", span, `${href} is missing`, help));
   // A path from the root may well exist on the cluster.
-  if (!isRemote && !/^(?:file:|\/)/.test(href)) return;
+  if (!isRemote && !isAbsolutePath(pathOfHref(href))) return;
   const outcome = hasFallback ? "its fallback is used" : "what it holds is missing from every answer";
   const message = `${href} is ${isRemote ? "never fetched" : "not here"}, so ${outcome}`;
   report({ rule: "unread-include", severity: "warning", span, message, help });

@@ -82,3 +82,12 @@ test("script runs with the private cluster as its own, and passes on its exit co
   expect(read("mine/script.exitcode")).toBe("7\n");
   expect(await trackers()).toHaveLength(5);
 });
+
+test("a refusal for too few nodes says where the others are", async () => {
+  const { run } = cluster();
+  expect((await run("hod allocate -d a -n 6")).stderr).toContain("cannot allocate 6 nodes: the cluster has only 5\n");
+  await run("hod allocate -d a -n 3");
+  await run("hadoop jar x.jar -Dmapreduce.job.maps=0 -Dmapreduce.job.reduces=1 -Dlbs.job.detach=true");
+  await run("advance 5s");
+  expect((await run("hod allocate -d b -n 3")).stderr).toContain("the cluster has 1 free, 1 running tasks, 3");
+});

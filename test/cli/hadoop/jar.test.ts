@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { unwrapped } from "../../support/cli.js";
 import { siteXml } from "../../support/xml.js";
-import { DETACH, hostOf, hostsUsed, KINDS, labelled, LABELS } from "./clusters.js";
+import { commands, DETACH, hostOf, hostsUsed, KINDS, labelled, LABELS } from "./clusters.js";
 
 const POLICY_TABLE = {
   PREFER_JOB: [151, 152, 204],
@@ -156,4 +156,13 @@ test("a final key beats -conf and -D, and a warning says so", async () => {
   for (const options of [["-conf", "job.xml"], [`-D${key}=5`]]) {
     expect(unwrapped((await jar(DETACH, ...options)).stderr)).toMatch(/has no effect.*final[^]*3 reduces/);
   }
+});
+
+test("only the first job repeats what is assumed about the cluster", async () => {
+  const { run, jar } = commands({ workers: "n1\n" });
+  expect((await run("advance 0")).stderr).toContain("assumed:");
+  expect((await jar()).stderr).toContain("assumed:");
+  const { stderr } = await jar();
+  expect(stderr).not.toContain("assumed:");
+  expect(stderr).toContain("The jar is not run");
 });

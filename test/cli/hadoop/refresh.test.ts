@@ -170,3 +170,17 @@ test("only an administrator may refresh", async () => {
   env.HADOOP_USER_NAME = "ann";
   expect((await run("yarn rmadmin -refreshQueues")).code).toBe(0);
 });
+
+test("no hint advises a refresh that would be refused", async () => {
+  const { run, edit } = labelled("yarn capacity");
+  await run("advance 0");
+  edit("capacity-scheduler.xml", ">40<", ">50<");
+  expect((await run("yarn rmadmin -refreshQueues")).stderr).not.toContain("hint:");
+  const { stderr } = await run("advance 0");
+  expect(unwrapped(stderr)).toContain(
+    "a reload would be refused: the capacities of the children of root add up to 110",
+  );
+  expect(stderr).not.toContain("-refreshQueues");
+  edit("capacity-scheduler.xml", ">60<", ">50<");
+  expect(unwrapped((await run("advance 0")).stderr)).toContain("run `yarn rmadmin -refreshQueues`");
+});

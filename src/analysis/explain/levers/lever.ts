@@ -1,8 +1,7 @@
 import { cached, unique } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
-import { nameInDirectory } from "../../../config/files.js";
-import type { LoadedCluster } from "../../../config/load-cluster.js";
+import { type LoadedCluster, nameInDirectory } from "../../../config/load-cluster.js";
 import type { Cluster } from "../../../model/cluster.js";
 import type { JobSpec } from "../../../model/job.js";
 import { findQueue, type Queue } from "../../../model/queue.js";
@@ -102,8 +101,8 @@ export function largerLimits(limits: Resources, { loaded, job, refusal }: Predic
 }
 
 /** The file that sets `origin`, or else the one where it belongs. */
-export function fileOf({ files }: LoadedCluster, origin: Origin | undefined, home: string): string {
-  return origin?.span ? nameInDirectory(files, origin.span.file) : home;
+export function fileOf(loaded: LoadedCluster, origin: Origin | undefined, home: string): string {
+  return origin?.span ? nameInDirectory(loaded, origin.span.file) : home;
 }
 
 export function propertyEdit(file: string, property: string, value: string | number | boolean): ConfigEdit {

@@ -1,17 +1,16 @@
 import { unique } from "../../../base/collections.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
-import { nameInDirectory } from "../../../config/files.js";
-import type { LoadedCluster } from "../../../config/load-cluster.js";
+import { type LoadedCluster, nameInDirectory } from "../../../config/load-cluster.js";
 import { CAPACITY_FILE } from "../../../model/capacity.js";
 import { allQueues } from "../../../model/queue.js";
 import { fileOf, propertyEdit } from "./lever.js";
 
 /** The edits that lint offers for the errors in these files, such as tabs. */
-export function safeMends({ findings, files }: LoadedCluster): ConfigEdit[] {
-  return findings
+export function safeMends(loaded: LoadedCluster): ConfigEdit[] {
+  return loaded.findings
     .flatMap(({ severity, fix = [] }) => (severity === "error" ? fix : []))
-    .map((mend) => ({ kind: "text" as const, file: nameInDirectory(files, mend.span.file), ...mend }))
-    .filter(({ file }) => files.read(file));
+    .map((mend) => ({ kind: "text" as const, file: nameInDirectory(loaded, mend.span.file), ...mend }))
+    .filter(({ file }) => loaded.files.read(file));
 }
 
 /** Where the percentages of sibling queues do not add up to 100, the largest takes up the difference. */
