@@ -1,5 +1,6 @@
 import { accessSync, constants, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type * as V8 from "node:v8";
 import { Script } from "node:vm";
 import type * as Main from "./main.js";
 import { writeFileAtomically } from "./write-file.js";
@@ -13,12 +14,15 @@ interface Compiled {
   readonly wasCached: boolean;
 }
 
+const SHORT_COMMANDS = ["lint", "nodes"];
+
 /**
  * What the scripts in `bin/` call. Compiling is half the time of a short command, so V8's bytecode is kept for each
  * command in `dist/cache`, beside the code and so trusted as far as it is. Where that cannot be written, none is kept.
  */
 export async function launch(args: readonly string[]): Promise<void> {
   const command = /^[a-z]{1,20}$/.test(args[0] ?? "") ? args[0]! : "lbs";
+  if (SHORT_COMMANDS.includes(command)) delayOptimiser();
   const compiled: Compiled[] = [];
   const load: Require = (name) => {
     if (!name.startsWith("./bundles/")) return module.require(name) as unknown;
@@ -33,6 +37,17 @@ export async function launch(args: readonly string[]): Promise<void> {
   // A run that needs one more bundle has also been through more of the others, so all are saved again.
   const didItsWork = Number(process.exitCode) <= 1;
   if (didItsWork && compiled.some(({ wasCached }) => !wasCached)) save(compiled);
+}
+
+/**
+ * Node.js 20 optimises a function so soon that a short command spends a third of its processor time on code that is
+ * never run again. This makes it wait twenty times as long. Later releases lack the flag.
+ */
+function delayOptimiser(): void {
+  if (!process.versions.v8.startsWith("11.")) return;
+  // Node's own bytecode holds only under the flags that it started with, so first load what chalk and commander need.
+  for (const name of ["node:tty", "node:child_process"]) module.require(name);
+  (module.require("node:v8") as typeof V8).setFlagsFromString("--interrupt-budget=1500000");
 }
 
 function compile(filename: string, command: string): Compiled {
