@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { queueShares, type SlotShare, withTaskScheduler } from "../../src/index.js";
 import { unwrapped, workspace } from "../support/cli.js";
+import { loadUsable } from "../support/load.js";
 import { maps, mrv1Files } from "../support/mrv1.js";
 
 const files = mrv1Files({
@@ -143,4 +145,14 @@ test("a configuration file never runs code; only the flag does", async () => {
     0,
     true,
   ]);
+});
+
+test("a plug-in's shares are checked", () => {
+  const slots = { map: 1, reduce: 1 };
+  const sharesOf = (share: object) => {
+    const scheduler = withTaskScheduler(() => ({ assignTasks: () => undefined, shares: () => [share as SlotShare] }));
+    return queueShares(loadUsable(mrv1Files({})), { jobs: [], events: [] }, { scheduler });
+  };
+  expect(sharesOf({ name: "a", guaranteed: slots, maximum: slots, used: slots })[1]!.path).toBe("root.a");
+  expect(() => sharesOf({ name: "a" })).toThrow("must return an array of SlotShare");
 });

@@ -4,7 +4,7 @@ import { describeRefusal } from "../../model/describe-refusal.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { Job, NodeState, Stage } from "../state.js";
 import { taskTypeOf } from "./jobs.js";
-import type { JobTracker, TaskScheduler, TaskSchedulerFactory, WeightAdjuster } from "./task-scheduler.js";
+import type { JobTracker, SlotShare, TaskScheduler, TaskSchedulerFactory, WeightAdjuster } from "./task-scheduler.js";
 
 /** A fault in a user's plug-in, as opposed to one of ours. */
 export class PlugInError extends UsageError {
@@ -45,11 +45,16 @@ const RESULTS: Readonly<Record<keyof TaskScheduler, Expectation>> = {
   refuseJob: REFUSAL,
   slotsFor: ["a whole number above 0", (result) => Number.isInteger(result) && (result as number) > 0],
   refusal: REFUSAL,
-  shares: ["an array", Array.isArray],
+  shares: ["an array of SlotShare", (result) => Array.isArray(result) && result.every(isSlotShare)],
   save: ANYTHING,
   restore: ANYTHING,
 };
 const METHODS = Object.keys(RESULTS) as (keyof TaskScheduler)[];
+
+function isSlotShare(share: Partial<SlotShare> | null | undefined): boolean {
+  const amounts = [share?.guaranteed, share?.maximum, share?.used].flatMap((slots) => [slots?.map, slots?.reduce]);
+  return typeof share?.name === "string" && amounts.every(Number.isFinite);
+}
 
 export function describeThrown(error: unknown): string {
   return error instanceof Error ? `${error.name}: ${error.message}` : shown(error);
