@@ -3,11 +3,11 @@ import { admits } from "../../model/acl.js";
 import type { Subject } from "../../model/check.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
 import { describeRefusal } from "../../model/describe-refusal.js";
-import { allQueues, findQueue, type Queue, withAncestors } from "../../model/queue.js";
+import { findQueue, firstLeaf, type Queue, withAncestors } from "../../model/queue.js";
 import { isWithin } from "../../model/queue-path.js";
 import { Simulation } from "../../sim/simulation.js";
 import { type ExampleJob, exampleJob } from "./example-job.js";
-import type { Route, Routes } from "./routes.js";
+import { leadsInto, type Route, type Routes } from "./routes.js";
 import { holds, refuted, undecided, type Verdict } from "./verdict.js";
 
 const MOST_TRIALS = 50;
@@ -16,7 +16,7 @@ export function judgeCannotSubmit(routes: Routes, subject: Subject, path: string
   const { cluster } = routes.loaded;
   let doubt: string | undefined;
   let trials = 0;
-  for (const route of routes.of(subject)) {
+  for (const route of routes.of(subject, leadsInto(path))) {
     const { submission, queue } = route;
     if (!isWithin(queue.path, path)) continue;
     const example = exampleJob(routes.loaded, submission);
@@ -33,7 +33,7 @@ export function judgeCannotSubmit(routes: Routes, subject: Subject, path: string
     doubt ??= `${queue.path} admits ${submission.user}, and refuses the example job only because ${rejection}`;
     if (++trials === MOST_TRIALS) break;
   }
-  const reason = doubt ?? routes.gap(subject);
+  const reason = doubt ?? routes.gap(subject, leadsInto(path));
   return reason === undefined ? holds(routes.caveatOn(subject)) : undecided(reason);
 }
 
@@ -43,16 +43,16 @@ export function judgeCanSubmit(routes: Routes, subject: Subject, path: string): 
   const isWayIn = ({ submission, queue }: Route): boolean =>
     isWithin(queue.path, path) && rejectionOf(cluster, exampleJob(loaded, submission)) === undefined;
   const hasWayIn = (user: string): boolean => {
-    for (const route of routes.of({ users: [user] })) if (isWayIn(route)) return true;
+    for (const route of routes.of({ users: [user] }, leadsInto(path))) if (isWayIn(route)) return true;
     return false;
   };
   const user = subject.users!.find((each) => !hasWayIn(each));
-  const gap = routes.gap(subject);
+  const gap = routes.gap(subject, leadsInto(path));
   if (gap !== undefined) return undecided(gap);
   if (user === undefined) return holds(routes.caveatOn(subject));
 
   const top = findQueue<unknown>(cluster.scheduling.root, path)!;
-  const leaf = allQueues(top).find(({ isLeaf }) => isLeaf) ?? top;
+  const leaf = firstLeaf(top) ?? top;
   const submission = { user, queue: cluster.engine === "mrv1" ? leaf.name : leaf.path };
   const example = exampleJob(loaded, submission);
   const { refusal, queuePath } = new Simulation(cluster).submit(example.spec);

@@ -1,4 +1,4 @@
-import { defaultSetting } from "../../base/setting.js";
+import { defaultSetting, type Setting } from "../../base/setting.js";
 import { shellWord } from "../../base/shell.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { resolveJob } from "../../config/workload/resolve-job.js";
@@ -28,9 +28,35 @@ export interface ExampleRun {
 
 /** `conf` may hold empty values, which undo the site files' own. */
 export function exampleJob(loaded: LoadedCluster, submission: Submission, conf: Conf = {}, maps = 1): ExampleJob {
-  const { user, queue, name, priority } = submission;
+  const { user, name = PROGRAM } = submission;
+  const request = {
+    name,
+    user,
+    conf: keysOf(loaded, submission, conf, maps),
+    maps: { count: maps, durationMs: TASK_MS },
+  };
+  return {
+    command: exampleCommand(loaded, submission, conf, maps),
+    // A fault in the site files' job settings is lint's to report, and `hadoop jar` names it too.
+    spec: resolveJob({ ...request, sizesFromSite: true }, loaded, () => undefined),
+  };
+}
+
+export function exampleCommand(loaded: LoadedCluster, submission: Submission, conf: Conf, maps: number): string {
+  const options = keysOf(loaded, submission, conf, maps).map(
+    ({ property, value }) => `-D${shellWord(property)}=${value && shellWord(value)}`,
+  );
+  return `HADOOP_USER_NAME=${shellWord(submission.user)} hadoop jar ${PROGRAM} ${options.join(" ")}`;
+}
+
+function keysOf(
+  loaded: LoadedCluster,
+  { queue, name, priority }: Submission,
+  conf: Conf,
+  maps: number,
+): Setting<string>[] {
   const unsets = (key: string): string | undefined => (loaded.jobSite.text(key)?.value ? "" : undefined);
-  const keys = Object.entries({
+  return Object.entries({
     "mapreduce.job.queuename": queue ?? unsets("mapreduce.job.queuename"),
     "mapreduce.job.name": name ?? unsets("mapreduce.job.name"),
     "mapreduce.job.priority": priority?.toString(),
@@ -39,13 +65,6 @@ export function exampleJob(loaded: LoadedCluster, submission: Submission, conf: 
     "mapreduce.job.maps": String(maps),
     "mapreduce.job.reduces": "0",
   }).flatMap(([key, value]) => (value === undefined ? [] : [defaultSetting(key, value)]));
-  const request = { name: name ?? PROGRAM, user, conf: keys, maps: { count: maps, durationMs: TASK_MS } };
-  const options = keys.map(({ property, value }) => `-D${shellWord(property)}=${value && shellWord(value)}`);
-  return {
-    command: `HADOOP_USER_NAME=${shellWord(user)} hadoop jar ${PROGRAM} ${options.join(" ")}`,
-    // A fault in the site files' job settings is lint's to report, and `hadoop jar` names it too.
-    spec: resolveJob({ ...request, sizesFromSite: true }, loaded, () => undefined),
-  };
 }
 
 /** Runs the job alone on an idle cluster. */

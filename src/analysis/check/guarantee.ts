@@ -1,15 +1,17 @@
-import { groupBy, sumOf } from "../../base/collections.js";
+import { cached, groupBy, sumOf } from "../../base/collections.js";
 import { describeOrigin } from "../../base/setting.js";
 import { plural } from "../../base/units.js";
-import { formatExpression, satisfies } from "../../labels/expression.js";
+import type { LoadedCluster } from "../../config/load-cluster.js";
+import { type Expression, formatExpression, satisfies } from "../../labels/expression.js";
 import type { Loss, PolicyClaim } from "../../model/check.js";
 import type { Cluster } from "../../model/cluster.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import { effectiveLabel } from "../../model/labelling.js";
 import { NO_PARTITION, type Node } from "../../model/node.js";
-import { allQueues, findQueue, type Queue } from "../../model/queue.js";
+import { findQueue, type Queue } from "../../model/queue.js";
 import { isWithin, parentPath } from "../../model/queue-path.js";
 import { BASIC_RESOURCE_NAMES, MEMORY, type Size, toResources } from "../../model/resources.js";
+import type { QueueShare } from "../../scheduler/scheduler.js";
 import { queueShares } from "../shares.js";
 import type { Routes } from "./routes.js";
 import { holds, refuted, undecided, type Verdict } from "./verdict.js";
@@ -38,14 +40,16 @@ export function judgeKeeps(routes: Routes, path: string, claim: Keeps): Verdict 
   const partition = claim.partition ?? byDefault ?? NO_PARTITION;
   if (partition !== NO_PARTITION && !hasPartitions) return undecided("this scheduler guarantees nothing by partition");
   const label = queue && ownLabel(cluster, queue);
+  const isPerLabel = scheduling.kind === "fair" && scheduling.sharesPerLabel.value;
+  const kindOf = (node: Node): string =>
+    JSON.stringify([node.size, node.partition, isPerLabel ? node.labels : satisfies(node.labels, label)]);
 
   let worst: { fraction: number; verdict: Verdict } | undefined;
-  for (const { name, lost } of outagesOf(cluster.nodes, claim.losing)) {
+  for (const { name, lost } of outagesOf(cluster.nodes, claim.losing, kindOf)) {
     const gone = new Set(lost);
     const nodes = cluster.nodes.filter((node) => !gone.has(node));
-    const share = queueShares({ ...loaded, cluster: { ...cluster, nodes } }).find(
-      (row) => row.path === path && (!hasPartitions || row.partition === partition),
-    );
+    const rows = sharesWithout(loaded, name, nodes).get(path);
+    const share = rows?.find((row) => !hasPartitions || row.partition === partition);
     if (!share) return undecided(`this scheduler gives ${path} no share of its own`);
     const usable = nodes.filter(
       (node) => satisfies(node.labels, label) && (!hasPartitions || node.partition === partition),
@@ -75,28 +79,40 @@ export function judgeKeeps(routes: Routes, path: string, claim: Keeps): Verdict 
     }
   }
   if (worst) return worst.verdict;
-  const isCutFromAll = label !== undefined && !(scheduling.kind === "fair" && scheduling.sharesPerLabel.value);
+  const isCutFromAll = label !== undefined && !isPerLabel;
   return holds(
     isCutFromAll && "shares are cut from the whole cluster, so other queues may be promised the same labelled nodes",
     mayBeDiluted(routes, path) && "queues made at submission take their shares too, and are not counted",
   );
 }
 
-function ownLabel(
-  { labelling }: Cluster,
-  { label, labelPolicy }: Queue,
-): ReturnType<typeof effectiveLabel>["expression"] {
+const SHARES = new WeakMap<LoadedCluster, Map<string | undefined, Map<string, QueueShare[]>>>();
+const OUTAGES_KEPT = 8;
+
+/** By path. A file may make a claim for each queue, and they share the first few outages. */
+function sharesWithout(
+  loaded: LoadedCluster,
+  outage: string | undefined,
+  nodes: readonly Node[],
+): Map<string, QueueShare[]> {
+  const known = cached(SHARES, loaded, () => new Map<string | undefined, Map<string, QueueShare[]>>());
+  const shares =
+    known.get(outage) ?? groupBy(queueShares({ ...loaded, cluster: { ...loaded.cluster, nodes } }), ({ path }) => path);
+  if (known.size < OUTAGES_KEPT) known.set(outage, shares);
+  return shares;
+}
+
+function ownLabel({ labelling }: Cluster, { label, labelPolicy }: Queue): Expression | undefined {
   return effectiveLabel(labelling, { label, labelPolicy: { ...labelPolicy, value: "PREFER_QUEUE" } }, undefined)
     .expression;
 }
 
-/** Losses that take away the same sizes and labels are alike, so one of each kind is tried. */
-function outagesOf(nodes: readonly Node[], losing: Loss | undefined): Outage[] {
+/** Losses that take away the same kinds of node are alike, so one of each kind is tried. */
+function outagesOf(nodes: readonly Node[], losing: Loss | undefined, kindOf: (node: Node) => string): Outage[] {
   const units = groupBy(losing ? nodes : [], ({ rack, host }) => (losing === "any-rack" ? `rack ${rack}` : host));
   const outages = new Map<string, Outage>([["", { lost: [] }]]);
   for (const [name, lost] of units) {
-    const kinds = lost.map(({ size, partition, labels }) => JSON.stringify([size, partition, labels]));
-    const kind = kinds.sort().join();
+    const kind = lost.map(kindOf).sort().join();
     if (!outages.has(kind)) outages.set(kind, { name, lost });
   }
   return [...outages.values()];
@@ -106,12 +122,12 @@ function outagesOf(nodes: readonly Node[], losing: Loss | undefined): Outage[] {
 function mayBeDiluted(routes: Routes, path: string): boolean {
   const { scheduling } = routes.loaded.cluster;
   if (scheduling.kind === "mrv1-fair") return true;
-  const declared = new Set(allQueues<unknown>(scheduling.root).map((queue) => queue.path));
-  for (const { queue } of routes.of({})) {
-    if (declared.has(queue.path)) continue;
-    let parent = queue.path;
-    while (!declared.has(parent)) parent = parentPath(parent);
-    if (parent !== path && isWithin(path, parent)) return true;
-  }
+  const isDeclared = (other: string): boolean => findQueue<unknown>(scheduling.root, other)?.path === other;
+  const hangsAbove = (other: string): boolean => {
+    let nearest = other;
+    while (!isDeclared(nearest)) nearest = parentPath(nearest);
+    return nearest !== path && isWithin(path, nearest);
+  };
+  for (const { queue } of routes.of({}, hangsAbove)) if (!isDeclared(queue.path) && hangsAbove(queue.path)) return true;
   return false;
 }

@@ -8,7 +8,7 @@ import { NO_PARTITION, type Node } from "../../model/node.js";
 import type { Queue } from "../../model/queue.js";
 import { isRefusal } from "../../scheduler/scheduler.js";
 import { SimJob } from "../../sim/job.js";
-import { type Conf, exampleJob } from "./example-job.js";
+import type { Conf } from "./example-job.js";
 import type { Routes } from "./routes.js";
 
 /** Something that a job may ask for, with which its queue lets it use a node. */
@@ -17,8 +17,13 @@ export interface Opening {
   readonly because: readonly string[];
 }
 
-/** Empty only if no job in the queue can use the node, whatever it asks for. The plainest come first. */
-export function openingsTo(routes: Routes, queue: Queue, node: Node): Opening[] {
+/** Nodes of one kind are open to the same jobs. */
+export function kindOfNode({ partition, labels }: Node): string {
+  return partition || labels.toSorted().join(", ");
+}
+
+/** Empty only if no job in the queue can use the node, whatever it asks for. The plainest come first, and cost least to find. */
+export function openingsTo(routes: Routes, queue: Queue, node: Node): Iterable<Opening> {
   const { cluster } = routes.loaded;
   if (cluster.labelling.kind === "mapr") return labelOpenings(cluster, queue, node);
   if (cluster.labelling.kind === "partitions" && cluster.scheduling.kind === "capacity")
@@ -32,7 +37,7 @@ export function openingsTo(routes: Routes, queue: Queue, node: Node): Opening[] 
  * a node. One that is dropped, and `*`, act as absent. At a node without labels none is true. So no label, and one that
  * is true at the node, stand for them all. The exact one only steers the example job.
  */
-function labelOpenings({ labelling, nodes }: Cluster, queue: Queue, node: Node): Opening[] {
+function* labelOpenings({ labelling, nodes }: Cluster, queue: Queue, node: Node): Generator<Opening> {
   const label = (name: string): Expression => ({ kind: "label", name });
   const exact = (): Expression => {
     const alike = nodes.filter(({ labels }) => node.labels.every((name) => labels.includes(name)));
@@ -43,9 +48,7 @@ function labelOpenings({ labelling, nodes }: Cluster, queue: Queue, node: Node):
   const effective = (own: Expression | undefined): ReturnType<typeof effectiveLabel> =>
     effectiveLabel(labelling, queue, own && defaultSetting("mapreduce.job.label", own));
   const opens = (own: Expression | undefined): boolean => satisfies(node.labels, effective(own).expression);
-  const plain = [undefined, ...node.labels.slice(0, 1).map(label)].filter(opens);
-  const steered = plain.length > 0 && node.labels.length > 0 ? [exact()].filter(opens) : [];
-  return [...plain, ...steered].map((own) => {
+  const opening = (own: Expression | undefined): Opening => {
     const { expression, ignored } = effective(own);
     const { labelPolicy } = queue;
     const dropped = ignored.find(({ owner }) => owner === "queue");
@@ -58,14 +61,17 @@ function labelOpenings({ labelling, nodes }: Cluster, queue: Queue, node: Node):
     const policy = `under the policy ${labelPolicy.value} (${describeOrigin(labelPolicy)})`;
     const conf: Conf = own ? { "mapreduce.job.label": formatExpression(own) } : {};
     return { conf, because: [queueSide, `${policy}, ${job} ${result}`] };
-  });
+  };
+  const plain = [undefined, ...node.labels.slice(0, 1).map(label)].filter(opens);
+  yield* plain.map(opening);
+  if (plain.length > 0 && node.labels.length > 0) yield* [exact()].filter(opens).map(opening);
 }
 
 /** A request names the node's partition, another, or none; of the others, only the default one can borrow. */
 function partitionOpenings(routes: Routes, queue: CapacityQueue, { partition }: Node): Opening[] {
-  const { loaded, scheduler, vocabulary } = routes;
+  const { loaded, scheduler, blank } = routes;
   const lends = loaded.cluster.partitions.some(({ name, exclusive }) => name === partition && !exclusive);
-  const job = new SimJob(exampleJob(loaded, { user: vocabulary.stranger }).spec);
+  const job = new SimJob(blank);
   job.queue = queue;
   const { accessiblePartitions, defaultPartition } = queue.rules;
   return unique([undefined, partition, NO_PARTITION]).flatMap((asked): Opening[] => {

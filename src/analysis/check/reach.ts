@@ -9,8 +9,8 @@ import { isWithin } from "../../model/queue-path.js";
 import { mapsIn } from "../../model/resources.js";
 import { reasonFor } from "../../sim/reason.js";
 import { exampleJob, tryJob } from "./example-job.js";
-import { type Opening, openingsTo } from "./openings.js";
-import type { Route, Routes } from "./routes.js";
+import { kindOfNode, type Opening, openingsTo } from "./openings.js";
+import { leadsInto, type Route, type Routes } from "./routes.js";
 import { holds, refuted, undecided, type Verdict } from "./verdict.js";
 
 /** How many ways in are simulated in search of one that shows the breach. */
@@ -32,20 +32,21 @@ interface Lead {
 /** Proved by labels and access alone. A limit that keeps a job small is never taken to keep it off a node. */
 export function judgeNeverReaches(routes: Routes, subject: Subject, barred: readonly Node[]): Verdict {
   const { cluster } = routes.loaded;
-  const kinds = [...new Map(barred.toReversed().map((node) => [kindOf(node), node])).values()].reverse();
+  const kinds = [...new Map(barred.toReversed().map((node) => [kindOfNode(node), node])).values()].reverse();
+  const concern = subject.queue === undefined ? undefined : leadsInto(subject.queue);
   const entered = new Set<string>();
   const leads: Lead[] = [];
-  for (const route of routes.of(subject)) {
+  for (const route of routes.of(subject, concern)) {
     if (entered.has(route.queue.path) || !isOfQueue(route, subject)) continue;
     entered.add(route.queue.path);
     for (const node of kinds) {
-      const openings = openingsTo(routes, route.queue, node);
-      if (openings.length > 0 && leads.length < MOST_LEADS) leads.push({ route, node, openings });
+      const openings = leads.length < MOST_LEADS ? [...openingsTo(routes, route.queue, node)] : [];
+      if (openings.length > 0) leads.push({ route, node, openings });
     }
     if (leads.length === MOST_LEADS) break;
   }
   if (leads.length > 0) return demonstrate(routes, leads, barred);
-  const gap = routes.gap(subject);
+  const gap = routes.gap(subject, concern);
   if (gap !== undefined) return undecided(gap);
   if (barred.length === 0) return holds("there is no other node");
   if (entered.size === 0) return holds("no such job is accepted at all", routes.caveatOn(subject));
@@ -57,10 +58,6 @@ export function judgeNeverReaches(routes: Routes, subject: Subject, barred: read
 /** A job is a queue's if it ends up there, and also if it names the queue and is sent elsewhere. */
 function isOfQueue({ queue, named }: Route, { queue: path }: Subject): boolean {
   return path === undefined || isWithin(queue.path, path) || (named !== undefined && isWithin(named, path));
-}
-
-function kindOf({ partition, labels }: Node): string {
-  return JSON.stringify([partition, labels]);
 }
 
 function demonstrate(routes: Routes, leads: readonly Lead[], barred: readonly Node[]): Verdict {

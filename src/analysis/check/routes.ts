@@ -4,7 +4,7 @@ import { includesUser, type Subject } from "../../model/check.js";
 import { groupsOf } from "../../model/cluster.js";
 import type { JobSpec } from "../../model/job.js";
 import { allQueues, type Queue } from "../../model/queue.js";
-import { fromQueueName } from "../../model/queue-path.js";
+import { fromQueueName, isWithin } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import { isRefusal, type Scheduler } from "../../scheduler/scheduler.js";
 import { Simulation } from "../../sim/simulation.js";
@@ -19,6 +19,16 @@ export interface Route {
   readonly queue: Queue;
 }
 
+/**
+ * The paths that are worth naming. A job that names a full path goes there, below it, or where it would have gone had it
+ * named none; so a claim about one part of the tree need not try the paths of the rest.
+ */
+export type Concern = (path: string) => boolean;
+
+export function leadsInto(top: string): Concern {
+  return (path) => isWithin(path, top) || isWithin(top, path);
+}
+
 const MOST_SUBMISSIONS = 5_000_000;
 
 /** Every way into the cluster's queues, found by asking its own scheduler. */
@@ -27,8 +37,9 @@ export class Routes {
   readonly vocabulary: Vocabulary;
   /** Idle, and it stays so. */
   readonly scheduler: Scheduler;
+  /** The smallest job there is, so that no limit on size can hide a way in. */
+  readonly blank: JobSpec;
   private readonly leafByName = new Map<string, string>();
-  private readonly blank: JobSpec;
   private readonly fewQueues: readonly (string | undefined)[];
   private readonly everyQueue: readonly (string | undefined)[];
 
@@ -43,7 +54,6 @@ export class Routes {
     if (cluster.engine === "yarn" && this.leafByName.has("root.default"))
       this.leafByName.set("default", "root.default");
     const { spec } = exampleJob(loaded, { user: this.vocabulary.stranger });
-    // The smallest job there is, so that no limit on size can hide a way in.
     this.blank = { ...spec, stages: spec.stages.map((stage) => ({ ...stage, size: { memoryMb: 1, vcores: 1 } })) };
     this.fewQueues = [undefined, "default"];
     this.everyQueue = unique([...this.vocabulary.queues, ...this.fewQueues]);
@@ -56,18 +66,18 @@ export class Routes {
   }
 
   /** Why finding nothing among `of(subject)` would prove nothing. */
-  gap(subject: Subject): string | undefined {
+  gap(subject: Subject, concern?: Concern): string | undefined {
     const { gap, jobNames, priorities } = this.vocabulary;
-    const pairs = sumOf(this.usersOf(subject), ({ queues }) => queues.length);
+    const pairs = sumOf(this.usersOf(subject, concern), ({ queues }) => queues.length);
     if (pairs * jobNames.length * priorities.length <= MOST_SUBMISSIONS) return gap;
     return "there are too many kinds of submission to try them all; name the users";
   }
 
   /** The routes of the subject's users, those of a stranger first. */
-  *of(subject: Subject): Generator<Route> {
+  *of(subject: Subject, concern?: Concern): Generator<Route> {
     const { jobNames, priorities } = this.vocabulary;
     let tried = 0;
-    for (const { user, queues } of this.usersOf(subject)) {
+    for (const { user, queues } of this.usersOf(subject, concern)) {
       for (const name of jobNames) {
         for (const asked of queues) {
           for (const priority of priorities) {
@@ -81,15 +91,23 @@ export class Routes {
     }
   }
 
-  private usersOf(subject: Subject): { user: string; queues: readonly (string | undefined)[] }[] {
-    const { stranger, namedUsers, namesakes, honoursNamedQueue } = this.vocabulary;
+  private usersOf(
+    subject: Subject,
+    concern: Concern | undefined,
+  ): { user: string; queues: readonly (string | undefined)[] }[] {
+    const { stranger, namedUsers, namesakes, honoursNamedQueue, splicesNamedQueue } = this.vocabulary;
+    const queues = this.everyQueue.filter((name) => {
+      if (!concern || splicesNamedQueue || this.fewQueues.includes(name)) return true;
+      const path = this.leafByName.get(name!) ?? name!;
+      return !path.startsWith("root.") || concern(path);
+    });
     const distinct = new Set(subject.users ?? [stranger, ...namedUsers]);
     const others = subject.users ? [] : namesakes.filter((user) => !distinct.has(user));
     // `a.b` gets the queue `a_dot_b`, and is another user than `a_dot_b`.
     const dotted = others.filter((user) => user.includes("_dot_")).map(fromQueueName);
     return [
-      ...[...distinct].map((user) => ({ user, queues: this.everyQueue })),
-      ...[...others, ...dotted].map((user) => ({ user, queues: honoursNamedQueue ? this.fewQueues : this.everyQueue })),
+      ...[...distinct].map((user) => ({ user, queues })),
+      ...[...others, ...dotted].map((user) => ({ user, queues: honoursNamedQueue ? this.fewQueues : queues })),
     ].filter(({ user }) => includesUser(subject, user, groupsOf(this.loaded.cluster, user)));
   }
 

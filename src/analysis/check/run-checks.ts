@@ -1,10 +1,9 @@
-import { unique } from "../../base/collections.js";
 import { type Finding, throwIfFatal } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { Check, PolicyCheck } from "../../model/check.js";
-import { allQueues } from "../../model/queue.js";
-import { isWithin } from "../../model/queue-path.js";
+import { allLeaves } from "../../model/queue.js";
+import { parentPath } from "../../model/queue-path.js";
 import { judgeCannotSubmit, judgeCanSubmit } from "./access.js";
 import { judgeKeeps } from "./guarantee.js";
 import { judgeNeverReaches } from "./reach.js";
@@ -53,10 +52,11 @@ export function runChecks(
       .jobsOf(check)
       .flatMap(({ queue }) => queue ?? []);
   });
-  const covered = unique(named);
-  const uncovered = allQueues<unknown>(loaded.cluster.scheduling.root)
-    .filter(({ isLeaf, path }) => isLeaf && !covered.some((ancestor) => isWithin(path, ancestor)))
-    .map(({ path }) => path);
+  const covered = new Set(named);
+  const isCovered = (path: string): boolean => path !== "" && (covered.has(path) || isCovered(parentPath(path)));
+  const uncovered = allLeaves<unknown>(loaded.cluster.scheduling.root)
+    .map(({ path }) => path)
+    .filter((path) => !isCovered(path));
   return { results, uncovered };
 }
 

@@ -19,6 +19,8 @@ export interface Submission {
 }
 
 export interface Vocabulary {
+  /** Every name of a user, a group, a queue or a job that the files have. */
+  readonly words: ReadonlySet<string>;
   /** A user whom no file names. */
   readonly stranger: string;
   /** Those whom a list or a rule names, by their own name or by a group. */
@@ -31,6 +33,8 @@ export interface Vocabulary {
   readonly priorities: readonly (number | undefined)[];
   /** Whether a job that names a queue other than `default` is placed without regard to its user's name. */
   readonly honoursNamedQueue: boolean;
+  /** Whether a rule puts the name that a job gives below another queue's path. */
+  readonly splicesNamedQueue: boolean;
   /** Why these words may not stand for every submission. */
   readonly gap?: string;
 }
@@ -70,7 +74,7 @@ export function vocabularyOf(cluster: Cluster, taken: readonly string[]): Vocabu
   const paths = [...declared.map(({ path }) => path), ...undeclared];
   const queueWords = unique(paths.flatMap((path) => path.split(".")));
   const words = new Set([...namedUsers, ...queueWords, ...matched("application"), ...taken]);
-  const [stranger, newName] = [unused("anyone", words), unused("new", words)];
+  const [stranger, newName] = [unusedWord("anyone", words), unusedWord("new", words)];
 
   const parents = capacity
     ? allQueues(capacity.root).filter(({ rules }) => rules.autoCreation)
@@ -85,6 +89,7 @@ export function vocabularyOf(cluster: Cluster, taken: readonly string[]): Vocabu
   const leaves = declared.filter(({ isLeaf }) => isLeaf);
   const gate = cluster.unmodelled.find(({ property }) => UNMODELLED_GATE.test(property));
   return {
+    words,
     stranger,
     namedUsers,
     namesakes: placesByUser ? queueWords.filter((word) => word !== "*") : [],
@@ -101,6 +106,7 @@ export function vocabularyOf(cluster: Cluster, taken: readonly string[]): Vocabu
       scheduling.kind === "fair"
         ? scheduling.placementRules[0]?.name.value === "specified"
         : mappings.length === 0 || !capacity?.mappingsOverride.value,
+    splicesNamedQueue: uses(/.%specified/),
     gap: gate
       ? `a setting that decides who goes where is not modelled (${describeOrigin(gate)})`
       : capacity && gapIn(capacity),
@@ -150,7 +156,7 @@ function gapIn({ root, mappings }: CapacityScheduling): string | undefined {
   return undefined;
 }
 
-function unused(word: string, words: ReadonlySet<string>): string {
+export function unusedWord(word: string, words: ReadonlySet<string>): string {
   let candidate = word;
   for (let number = 2; words.has(candidate); number++) candidate = `${word}${number}`;
   return candidate;

@@ -1,4 +1,4 @@
-import { sumOf, unique } from "../../base/collections.js";
+import { cached, groupBy, sumOf } from "../../base/collections.js";
 import { fatal, type Finding } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
 import { listSome } from "../../base/text.js";
@@ -9,6 +9,7 @@ import { groupsOf } from "../../model/cluster.js";
 import { findQueue } from "../../model/queue.js";
 import { isWithin } from "../../model/queue-path.js";
 import type { Workload } from "../../model/workload.js";
+import type { SimJob } from "../../sim/job.js";
 import type { Observer } from "../../sim/observer.js";
 import type { JobResult } from "../../sim/results.js";
 import { Playback, type PlayOptions } from "../playback.js";
@@ -42,18 +43,22 @@ export class PlayedWorkload {
 
   constructor(loaded: LoadedCluster, { workload, replacements }: Playable) {
     this.loaded = loaded;
-    const paths = new Map<string | undefined, string | undefined>([[undefined, undefined]]);
-    for (const { name, queue } of workload.jobs) {
-      if (!paths.has(queue)) paths.set(queue, findQueue<unknown>(loaded.cluster.scheduling.root, queue!)?.path);
-      this.namedQueues.set(name, paths.get(queue));
-    }
+    const { root } = loaded.cluster.scheduling;
+    for (const { name, queue } of workload.jobs)
+      this.namedQueues.set(name, queue && findQueue<unknown>(root, queue)?.path);
+    // Many jobs may lose a container in one round, and they share one look at those that wait.
+    let waiting = { atMs: -1, byGroup: new Map<number, Map<string, SimJob[]>>() };
     const observer: Observer = {
       containerEnded: ({ stage: { job }, node }, how, nowMs) => {
         if (how !== "preempted" || this.firstLosses.has(job.spec.name)) return;
-        const waiting = [...playback.simulation.active].filter(
-          (other) => other !== job && other.mayUse(node.group) && other.stages.some(({ pending }) => pending > 0),
-        );
-        const queues = unique(waiting.map(({ queue }) => queue.path));
+        if (waiting.atMs !== nowMs) waiting = { atMs: nowMs, byGroup: new Map() };
+        const byQueue = cached(waiting.byGroup, node.group.index, () => {
+          const asking = [...playback.simulation.active].filter(
+            (other) => other.mayUse(node.group) && other.stages.some(({ pending }) => pending > 0),
+          );
+          return groupBy(asking, ({ queue }) => queue.path);
+        });
+        const queues = [...byQueue].filter(([, jobs]) => jobs.some((other) => other !== job)).map(([path]) => path);
         const others = queues.length > 0 ? `, while jobs waited in ${listSome(queues)}` : "";
         const loss = `${job.spec.name} first lost one at ${formatDuration(nowMs)}, on ${node.node.host}${others}`;
         this.firstLosses.set(job.spec.name, loss);

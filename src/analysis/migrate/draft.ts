@@ -5,7 +5,7 @@ import type { ResourceLimit } from "../../model/fair.js";
 import type { JobSpec } from "../../model/job.js";
 import type { Node } from "../../model/node.js";
 import type { QueueLabels } from "../../model/queue.js";
-import { asQueueName, isWithin } from "../../model/queue-path.js";
+import { asQueueName, parentPath } from "../../model/queue-path.js";
 import type { Resources } from "../../model/resources.js";
 
 /** Properties to write. One that is `undefined` is left out. */
@@ -74,11 +74,14 @@ export function allDrafts(queue: QueueDraft): QueueDraft[] {
   return [queue, ...queue.children.flatMap(allDrafts), ...(queue.template ? [queue.template] : [])];
 }
 
-/** The queue of that path, or the template that would make it. */
-export function draftAt(queue: QueueDraft, path: string): QueueDraft | undefined {
-  if (queue.path === path) return queue;
-  const child = queue.children.find((each) => isWithin(path, each.path));
-  return child ? draftAt(child, path) : queue.template;
+/** Finds the queue of a path, or the template that would make it. */
+export function draftFinder(root: QueueDraft): (path: string) => QueueDraft | undefined {
+  const byPath = new Map(allDrafts(root).map((queue) => [queue.path, queue]));
+  return (path) => {
+    let above = path;
+    while (above !== "" && !byPath.has(above)) above = parentPath(above);
+    return above === path ? byPath.get(path) : byPath.get(above)?.template;
+  };
 }
 
 /** Dots part a path and commas a list, so neither may stand in a name. */

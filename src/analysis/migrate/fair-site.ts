@@ -72,10 +72,10 @@ export function convertPreemption(fair: FairScheduling, notes: Notes): Keys {
     notes.add("decided", preemption.enabled, "preemption is off, since no queue has a timeout that would start it");
     return { [MONITOR_KEY]: false };
   }
+  const converted = new Set(timeouts);
   for (const { fairSharePreemptionThreshold: threshold, minSharePreemptionTimeoutMs: ofMinimum } of rules) {
     notes.ifWritten("no-equivalent", threshold, "a queue now takes back its whole guarantee");
-    if (!timeouts.includes(ofMinimum))
-      notes.ifWritten("no-equivalent", ofMinimum, "queues have no timeouts of their own");
+    if (!converted.has(ofMinimum)) notes.ifWritten("no-equivalent", ofMinimum, "queues have no timeouts of their own");
   }
   notes.add(
     "no-equivalent",

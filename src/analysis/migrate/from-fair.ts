@@ -1,12 +1,13 @@
+import { cached } from "../../base/collections.js";
 import { MAX_INT } from "../../base/java.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import { tidyFloat } from "../../base/units.js";
-import { satisfies } from "../../labels/expression.js";
+import { formatExpression, satisfies } from "../../labels/expression.js";
 import { formatAcl } from "../../model/acl.js";
 import type { Cluster } from "../../model/cluster.js";
 import { dynamicQueue, type FairQueue, type FairScheduling, type ResourceLimit } from "../../model/fair.js";
 import { effectiveLabel } from "../../model/labelling.js";
-import { MEMORY, MILLI_DISKS, VCORES } from "../../model/resources.js";
+import { MEMORY, MILLI_DISKS, type Resources, VCORES } from "../../model/resources.js";
 import { totalOf } from "./capacities.js";
 import {
   DOMINANT_CALCULATOR,
@@ -72,6 +73,8 @@ class QueueConverter {
   private readonly fair: FairScheduling;
   private readonly placement: Placement;
   private readonly notes: Notes;
+  /** By label, the size of its nodes. */
+  private readonly totals = new Map<string | undefined, Resources>();
 
   constructor(cluster: Cluster, fair: FairScheduling, placement: Placement, notes: Notes) {
     this.cluster = cluster;
@@ -125,8 +128,13 @@ class QueueConverter {
       : undefined;
     if (cluster.nodes.length === 0 || (!label && minResources.value.every((amount) => amount === 0)))
       return maxResources;
-    const nodes = cluster.nodes.filter(({ labels }) => satisfies(labels, label));
-    const most = totalOf(nodes, cluster.resourceNames).map((total, at) => Math.trunc(total * amounts[at]!));
+    const totals = cached(this.totals, label && formatExpression(label), () =>
+      totalOf(
+        cluster.nodes.filter(({ labels }) => satisfies(labels, label)),
+        cluster.resourceNames,
+      ),
+    );
+    const most = totals.map((total, at) => Math.trunc(total * amounts[at]!));
     return label || most.some((amount, at) => amount < minResources.value[at]!) ? raised(most) : maxResources;
   }
 

@@ -1,5 +1,5 @@
+import { groupBy, unique } from "../../base/collections.js";
 import { defaultSetting, type Setting } from "../../base/setting.js";
-import { shellWord } from "../../base/shell.js";
 import { compareText, listSome } from "../../base/text.js";
 import { plural } from "../../base/units.js";
 import { type Expression, formatExpression } from "../../labels/expression.js";
@@ -83,18 +83,23 @@ export function convertLabels(
   const others = [...((labelling.kind === "mapr" && labelling.file?.knownLabels) || [])]
     .map((name) => defaultSetting<Expression>("label", { kind: "label", name }))
     .filter(({ value }) => !inUse.has(formatExpression(value)));
-  const possible = others.flatMap(everywhere).filter((use) => fitOf(use).nodesBefore > 0);
-  const rows = [...uses, ...possible].map((use) => {
+  const rowOf = (use: LabelUse, queues: readonly string[]): Row => {
     const fit = fitOf(use);
     const choices = fit.choices.filter((name) => access.get(use.queue)!.has(name));
-    return {
-      use,
-      fit:
-        choices[0] === fit.partition
-          ? { ...fit, choices }
-          : { ...fit, partition: undefined, choices: [], nodesAfter: 0 },
-    };
+    const isOpen = choices[0] === fit.partition;
+    const own = isOpen ? { ...fit, choices } : { ...fit, partition: undefined, choices: [], nodesAfter: 0 };
+    return { label: use.label, fit: own, queues };
+  };
+  // A label that no job is known to use fares alike in leaves with the same labels and partitions.
+  const alike = groupBy(others.length > 0 ? plain : [], ({ queue, labels: { label, labelPolicy } }) =>
+    JSON.stringify([label?.value, labelPolicy.value, [...access.get(queue)!]]),
+  );
+  const possible = [...alike.values()].flatMap((own) => {
+    const paths = own.map(({ queue }) => queue.path);
+    const tried = others.map((label) => ({ ...own[0]!, label }));
+    return tried.filter((use) => plan.hasNodes(expressionOf(use))).map((use) => rowOf(use, paths));
   });
+  const rows = [...uses.map((use) => rowOf(use, [use.queue.path])), ...possible];
   return {
     partitions: plan.partitions,
     table: labelling.kind === "mapr" ? tableOf(rows) : [],
@@ -143,42 +148,23 @@ function notePartitions(path: Setting<string>, lenders: readonly string[], notes
   notes.add("approximate", path, message);
 }
 
-function tableOf(rows: readonly { use: LabelUse; fit: Fit }[]): LabelRow[] {
-  const merged = new Map<string, { row: Omit<LabelRow, "queues">; queues: Set<string> }>();
-  for (const { use, fit } of rows) {
-    const label = use.label ? formatExpression(use.label.value) : null;
-    const row = {
-      label,
+interface Row {
+  readonly label: LabelUse["label"];
+  readonly fit: Fit;
+  readonly queues: readonly string[];
+}
+
+function tableOf(rows: readonly Row[]): LabelRow[] {
+  const merged = groupBy(rows, ({ label, fit }) => JSON.stringify([label && formatExpression(label.value), fit]));
+  const table = Array.from(merged.values(), (alike) => {
+    const { label, fit, queues } = alike[0]!;
+    return {
+      label: label ? formatExpression(label.value) : null,
       ...fit,
       partition: fit.partition ?? null,
       kept: fit.partition !== undefined && fit.nodesAfter === fit.nodesBefore,
+      queues: alike.length === 1 ? queues : unique(alike.flatMap((row) => row.queues)),
     };
-    const key = JSON.stringify(row);
-    if (!merged.has(key)) merged.set(key, { row, queues: new Set() });
-    merged.get(key)!.queues.add(use.queue.path);
-  }
-  const table = Array.from(merged.values(), ({ row, queues }) => ({ ...row, queues: [...queues] }));
+  });
   return table.sort((a, b) => compareText(a.label ?? "", b.label ?? ""));
-}
-
-/** Keeps each command well within the length that Linux allows one argument. */
-const HOSTS_PER_COMMAND = 200;
-
-export function partitionScript(partitions: readonly NewPartition[]): string {
-  const named = partitions.filter(({ name }) => name !== NO_PARTITION);
-  const rmadmin = (verb: string, argument: string): string => `yarn rmadmin ${verb} ${shellWord(argument)}`;
-  const commands = named.flatMap(({ name, nodes }) =>
-    Array.from({ length: Math.ceil(nodes.length / HOSTS_PER_COMMAND) }, (_, index) => {
-      const some = nodes.slice(index * HOSTS_PER_COMMAND, (index + 1) * HOSTS_PER_COMMAND);
-      return rmadmin("-replaceLabelsOnNode", some.map(({ host }) => `${host}=${name}`).join(" "));
-    }),
-  );
-  return [
-    "#!/bin/sh",
-    "# Run once, as a YARN administrator, after the ResourceManager has started with these files.",
-    "set -e",
-    rmadmin("-addToClusterNodeLabels", named.map(({ name, exclusive }) => `${name}(exclusive=${exclusive})`).join(",")),
-    ...commands,
-    "",
-  ].join("\n");
 }

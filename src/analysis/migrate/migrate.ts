@@ -9,7 +9,7 @@ import { isRefusal } from "../../scheduler/scheduler.js";
 import { Simulation } from "../../sim/simulation.js";
 import { queueShares } from "../shares.js";
 import { Capacities } from "./capacities.js";
-import { allDrafts, type Draft, draftAt, type QueueDraft } from "./draft.js";
+import { allDrafts, type Draft, draftFinder, type QueueDraft } from "./draft.js";
 import { fromCapacity, fromFifo } from "./from-capacity.js";
 import { fromFair } from "./from-fair.js";
 import { fromMrv1 } from "./from-mrv1.js";
@@ -109,6 +109,7 @@ function draftOf(old: LoadedCluster, slotMb: number | undefined, notes: Notes): 
 
 /** The new leaf that a job will be in. */
 function placer({ cluster }: LoadedCluster, draft: Draft): (job: JobSpec) => QueueDraft | undefined {
+  const draftAt = draftFinder(draft.root);
   let simulation: Simulation | undefined;
   const placeInOld = (job: JobSpec): string | undefined => {
     const placed = (simulation ??= new Simulation(cluster)).engine.scheduler.place(job);
@@ -116,7 +117,7 @@ function placer({ cluster }: LoadedCluster, draft: Draft): (job: JobSpec) => Que
   };
   return (job) => {
     const path = draft.pathOf?.(job) ?? placeInOld(job);
-    const leaf = path === undefined ? undefined : draftAt(draft.root, path);
+    const leaf = path === undefined ? undefined : draftAt(path);
     return leaf?.isLeaf ? leaf : undefined;
   };
 }

@@ -12,8 +12,8 @@ import { MILLI_DISKS, type Size } from "../../model/resources.js";
 import { SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from "../../model/scheduling.js";
 import type { Draft, Keys } from "./draft.js";
 import { REPLACED_CAPACITY_KEY } from "./from-capacity.js";
-import { partitionScript } from "./labels.js";
 import type { Notes } from "./notes.js";
+import { partitionScript } from "./partition-script.js";
 import type { NewPartition } from "./partitions.js";
 
 export const PARTITION_SCRIPT = "create-partitions.sh";
@@ -37,17 +37,19 @@ export function newFiles(
 ): NewFiles {
   const { cluster, files } = old;
   const wasCapacity = cluster.scheduling.kind === "capacity";
-  const additions = new Map<string, Keys>([
+  const additions = new Map([
     [
       "yarn-site.xml",
-      { [SCHEDULER_CLASS_KEY]: SCHEDULER_CLASSES.capacity, ...draft.yarnSite, ...labelKeys(old, partitions, notes) },
+      toProperties({
+        [SCHEDULER_CLASS_KEY]: SCHEDULER_CLASSES.capacity,
+        ...draft.yarnSite,
+        ...labelKeys(old, partitions, notes),
+      }),
     ],
-    ["mapred-site.xml", draft.mapredSite ?? {}],
-    [CAPACITY_FILE, capacityKeys],
+    ["mapred-site.xml", toProperties(draft.mapredSite ?? {})],
+    [CAPACITY_FILE, toProperties(capacityKeys)],
   ]);
-  const added = new Set(
-    [...additions.values()].flatMap((keys) => toProperties(keys).map(({ name }) => currentName(name))),
-  );
+  const added = new Set([...additions.values()].flat().map(({ name }) => currentName(name)));
   const isObsolete = (name: string): boolean =>
     draft.obsolete.test(name) || MAPR_KEY.test(name) || (!wasCapacity && DORMANT_KEY.test(name));
   const isRemoved = (name: string): boolean =>
@@ -72,11 +74,11 @@ export function newFiles(
     }
     if (!bytes || isOutside || (name === CAPACITY_FILE && !wasCapacity)) continue;
     if (holders.has(path) || additions.has(name))
-      result[name] = rewriteProperties(source, isRemoved, toProperties(additions.get(name) ?? {}));
+      result[name] = rewriteProperties(source, isRemoved, additions.get(name) ?? []);
     else if (!isOldSchedulers(old, path, bytes)) result[name] = bytes;
   }
-  for (const [name, keys] of additions) {
-    if (!(name in result) && toProperties(keys).length > 0) result[name] = writeProperties(toProperties(keys), HEADING);
+  for (const [name, properties] of additions) {
+    if (!(name in result) && properties.length > 0) result[name] = writeProperties(properties, HEADING);
   }
   if (needsNewInventory(old, result[CLUSTER_FILE])) result[CLUSTER_FILE] = clusterFile(old, draft, partitions);
   if (partitions.length > 1) result[PARTITION_SCRIPT] = partitionScript(partitions);

@@ -10,8 +10,8 @@ const BORROWED_FIELDS = ["nodes", "partitions", "groups"];
 
 /** True too when every node that it declares is kept out. */
 export function declaresNodes({ cluster, findings, files }: LoadedCluster): boolean {
-  const isListed = clusterDocument(files)?.has("nodes") ?? false;
-  return cluster.nodes.length > 0 || isListed || findings.some(({ rule }) => rule === "refused-node");
+  if (cluster.nodes.length > 0 || findings.some(({ rule }) => rule === "refused-node")) return true;
+  return clusterDocument(files)?.has("nodes") ?? false;
 }
 
 /** The files with the lender's nodes, and with its partitions and groups where they have none. */
@@ -31,6 +31,7 @@ export function withNodesOf(files: ConfigFiles, lender: ConfigFiles): ConfigFile
 
 function clusterDocument(files: ConfigFiles): ReturnType<typeof parseDocument> | undefined {
   const bytes = CLUSTER_FILES.map((name) => files.read(name)).find(Boolean);
-  const document = bytes && parseDocument(decode("cluster.yaml", bytes).text, { merge: true });
+  // The loader reports keys that stand twice; the library's own check of them takes quadratic time.
+  const document = bytes && parseDocument(decode("cluster.yaml", bytes).text, { merge: true, uniqueKeys: false });
   return document?.errors.length === 0 && isMap(document.contents) ? document : undefined;
 }

@@ -5,14 +5,13 @@ import { paired, type Side, trend } from "./side.js";
 
 /** One for each host and each way in which it changes. */
 export function* nodeChanges(old: Side, next: Side): Generator<Effect> {
-  const byHost = ({ cluster }: Side): Map<string, Node> => new Map(cluster.nodes.map((node) => [node.host, node]));
   const room = new Map<string, number>();
   for (const { partition, labels, size } of old.cluster.nodes)
     for (const label of new Set([partition, ...labels])) room.set(label, (room.get(label) ?? 0) + mapsIn(size));
   const filling = (label: string): Sketch => ({ conf: old.asking(label), maps: room.get(label) });
   const describe = ({ size, partition, labels, rack }: Node): object => ({ ...size, partition, labels, rack });
 
-  for (const [subject, was, is] of paired(byHost(old), byHost(next))) {
+  for (const [subject, was, is] of paired(old.nodes, next.nodes)) {
     if (!was) {
       const message = `new in the cluster, with ${next.describe(is!.size)}${labelled(is!)}`;
       yield { kind: "node-added", subject, harmful: false, before: null, after: describe(is!), message };

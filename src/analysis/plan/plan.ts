@@ -1,17 +1,20 @@
 import { isFatal } from "../../base/finding.js";
 import { listSome } from "../../base/text.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
+import { kindOfNode } from "../check/openings.js";
 import { type QueueStatistics, queueStatistics } from "../statistics.js";
 import type { Change, Effect } from "./change.js";
 import { compareJobs, countVerdicts, isLost, type JobChange, type JobVerdict } from "../compare-jobs.js";
 import { Examples } from "./examples.js";
 import { containerSizeChanges, shareChanges } from "./limit-changes.js";
 import { nodeChanges, partitionChanges } from "./node-changes.js";
-import { queueChanges, reachChanges } from "./queue-changes.js";
+import { queueChanges } from "./queue-changes.js";
+import { reachChanges } from "./reach-changes.js";
 import { type RefusedRefresh, refuseQueueRefresh } from "./refresh.js";
 import { rolloutSteps, type Step } from "./rollout.js";
 import { settingChanges } from "./setting-changes.js";
-import { kindOfNode, paired, Side } from "./side.js";
+import { resolvedChanges } from "./settings.js";
+import { paired, Side } from "./side.js";
 import type { TimedRun } from "../timed-run.js";
 import { unknownToTwin } from "./twin-keys.js";
 import { placementChanges, userLimitChanges, usersOf } from "./user-changes.js";
@@ -42,9 +45,9 @@ export interface WorkloadEffect {
 export function planChange(old: LoadedCluster, next: LoadedCluster, workloadUsers: readonly string[] = []): Plan {
   const refusal = refuseQueueRefresh(old, next);
   const loads = !next.findings.some(isFatal);
-  const notes: string[] = [];
-  const changes = loads ? changesBetween(new Side(old), new Side(next), workloadUsers, notes) : [];
-  const steps = loads ? rolloutSteps(old, next, changes) : [];
+  const { changes, steps, notes } = loads
+    ? compareSides(new Side(old), new Side(next), workloadUsers)
+    : { changes: [], steps: [], notes: [] };
   const needsRestart = refusal?.needsRestart === true || steps.some(({ isRestart }) => isRestart);
   return { loads, refreshable: !refusal, needsRestart, refusal, steps, changes, notes };
 }
@@ -75,7 +78,12 @@ export function isHarmful({ refreshable, changes }: Plan, workload?: WorkloadEff
   return !refreshable || changes.some(({ harmful }) => harmful) || (workload?.jobs.some(isLost) ?? false);
 }
 
-function changesBetween(old: Side, next: Side, workloadUsers: readonly string[], notes: string[]): Change[] {
+function compareSides(
+  old: Side,
+  next: Side,
+  workloadUsers: readonly string[],
+): Pick<Plan, "changes" | "steps" | "notes"> {
+  const notes: string[] = [];
   if (old.cluster.nodes.length + next.cluster.nodes.length === 0)
     notes.push("neither side declares nodes, so shares and labels are not compared, and their settings are only named");
   const gaps = [old, next].flatMap(({ routes }) => routes.vocabulary.gap ?? []);
@@ -94,13 +102,15 @@ function changesBetween(old: Side, next: Side, workloadUsers: readonly string[],
   ];
   const examples = new Examples(old, next, users);
   const isUnknown = unknownToTwin(old.loaded, next.loaded);
-  const settings = settingChanges(old, next, effects);
+  const resolved = resolvedChanges(old, next);
+  const settings = settingChanges(old, next, effects, resolved);
   const unknown = settings.map(({ property }) => property!).filter(isUnknown);
   if (unknown.length > 0)
     notes.push(`a twin holds only scheduling settings, so these are not compared: ${listSome(unknown)}`);
-  return [...effects, ...settings.filter(({ property }) => !isUnknown(property!))]
+  const changes = [...effects, ...settings.filter(({ property }) => !isUnknown(property!))]
     .sort((a, b) => Number(b.harmful) - Number(a.harmful))
     .map(({ sketch, ...change }) => (change.harmful && sketch ? { ...change, example: examples.of(sketch) } : change));
+  return { changes, steps: rolloutSteps(old.loaded, next.loaded, changes, resolved.differences), notes };
 }
 
 function schedulerChanges(old: Side, next: Side): Effect[] {

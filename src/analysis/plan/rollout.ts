@@ -10,7 +10,7 @@ import {
   OWN_COMMANDS,
 } from "../../config/refreshed-keys.js";
 import type { Change, ChangeKind } from "./change.js";
-import { GROUPS, LABELS_FILE, resolvedSettings } from "./settings.js";
+import { type Difference, GROUPS, LABELS_FILE } from "./settings.js";
 import { unknownToTwin } from "./twin-keys.js";
 
 /** One thing to do, besides copying the files, to put a change in force. */
@@ -24,7 +24,12 @@ const WORKER_KEY = /^yarn\.nodemanager\.|^mapred(?:uce)?\.tasktracker\./;
 const DAEMON_KEY = /^yarn\.(?:resourcemanager|scheduler|node-labels)\./;
 
 /** In an order that works: partitions exist before queues use them, and are removed after. */
-export function rolloutSteps(old: LoadedCluster, next: LoadedCluster, changes: readonly Change[]): Step[] {
+export function rolloutSteps(
+  old: LoadedCluster,
+  next: LoadedCluster,
+  changes: readonly Change[],
+  differences: readonly Difference[],
+): Step[] {
   const isYarn = old.cluster.engine === "yarn";
   const admin = adminCommand(old.cluster);
   const [daemon, workers] = isYarn ? ["ResourceManager", "NodeManagers"] : ["JobTracker", "TaskTrackers"];
@@ -40,7 +45,7 @@ export function rolloutSteps(old: LoadedCluster, next: LoadedCluster, changes: r
       .filter(isWanted)
       .map(({ partition }) => partition!);
 
-  const { refreshed, restarted } = effectiveSiteKeys(old, next, changes);
+  const { refreshed, restarted } = effectiveSiteKeys(old, next, changes, differences);
 
   const forDaemon = restarted.filter((key) => !hasOwnCommand(key) && !WORKER_KEY.test(key));
   const scheduler = ofKind("scheduler").map(() => "the scheduler");
@@ -91,12 +96,10 @@ function effectiveSiteKeys(
   old: LoadedCluster,
   next: LoadedCluster,
   changes: readonly Change[],
+  differences: readonly Difference[],
 ): { refreshed: string[]; restarted: string[] } {
   if (changes.length === 0) return { refreshed: [], restarted: [] };
-  const [was, is] = [resolvedSettings(old), resolvedSettings(next)];
-  const differing = [...was].flatMap(([key, { value, property }]) =>
-    is.get(key)?.value === value ? [] : [property, is.get(key)?.property],
-  );
+  const differing = differences.flatMap(([, before, after]) => [before?.property, after?.property]);
   const named = changes.flatMap(({ property }) => property ?? []);
   const effective = new Set([...differing, ...named]);
   const isUnknown = unknownToTwin(old, next);

@@ -1,7 +1,7 @@
 import { truncate } from "../../base/text.js";
 import { isWithin, parentPath } from "../../model/queue-path.js";
 import type { ChangeKind, Effect } from "./change.js";
-import { type Entry, GROUPS, LABELS_FILE, resolvedSettings, writtenSettings } from "./settings.js";
+import { type Entry, GROUPS, LABELS_FILE, type ResolvedChanges, writtenSettings } from "./settings.js";
 import { paired, type Side } from "./side.js";
 
 /** Settings that act only through what a plan compares, each with the changes that would tell of it. */
@@ -23,19 +23,18 @@ const TOLD_BY: readonly (readonly [field: RegExp, kinds: readonly ChangeKind[]])
 /** The queues and the scheduler themselves are compared. */
 const FULLY_TOLD =
   /^yarn\.scheduler\.capacity\.root(?:\..*)?\.queues$|^mapred\.queue\.names$|\.resourcemanager\.scheduler\.class$/;
-/** Rules are lists, in which one insertion would shift all; they are compared as they are written. */
-const RULE_FIELD = /\/(?:mappings|placementRules)\//;
 const SECRET = /password|secret|token|credential|[._-]key$/i;
 const LONGEST_VALUE = 80;
 
 /** Names each changed setting that the effects do not tell of, so that no edit passes for "no change". */
-export function settingChanges(old: Side, next: Side, effects: readonly Effect[]): Effect[] {
+export function settingChanges(
+  old: Side,
+  next: Side,
+  effects: readonly Effect[],
+  { differences, places }: ResolvedChanges,
+): Effect[] {
   const isTold = tellerOf(effects);
   const unmodelled = new Set([old, next].flatMap(({ cluster }) => cluster.unmodelled.map(({ property }) => property)));
-  const [was, is] = [old, next].map(({ loaded }) => {
-    const resolved = new Map([...resolvedSettings(loaded)].filter(([key]) => !RULE_FIELD.test(key)));
-    return { resolved, written: writtenSettings(loaded, resolved.values()) };
-  });
   const named = new Map<string, Effect>();
   const told = new Set<string>();
   const consider = (key: string, before: Entry | undefined, after: Entry | undefined): void => {
@@ -66,17 +65,11 @@ export function settingChanges(old: Side, next: Side, effects: readonly Effect[]
     });
   };
 
-  const isOnBothSides = (key: string): boolean => {
-    const path = key.slice(0, key.lastIndexOf(" queue/"));
-    return !key.includes(" queue/") || (old.queues.has(path) && next.queues.has(path));
-  };
   // Another scheduler has other settings, all of them.
   const isSameScheduler = old.cluster.scheduling.kind === next.cluster.scheduling.kind;
-  for (const [key, before, after] of isSameScheduler ? paired(was!.resolved, is!.resolved) : []) {
-    if (before?.value !== after?.value && (before?.span ?? after?.span) && isOnBothSides(key))
-      consider(key, before, after);
-  }
-  for (const [key, before, after] of paired(was!.written, is!.written)) {
+  if (isSameScheduler) for (const difference of differences) consider(...difference);
+  const written = paired(writtenSettings(old.loaded, places[0]), writtenSettings(next.loaded, places[1]));
+  for (const [key, before, after] of written) {
     const isResolved = (before?.isResolved ?? true) && (after?.isResolved ?? true);
     const isOwnFile = /^(?:allocations\/|yarn\.scheduler\.capacity\.|queuePlacementPolicy)/.test(key);
     if (before?.value === after?.value || FULLY_TOLD.test(key) || (isSameScheduler ? isResolved : isOwnFile)) continue;

@@ -1,11 +1,11 @@
-import type { Origin } from "../../base/setting.js";
+import type { Origin, Setting } from "../../base/setting.js";
 import { formatSpan, type Span } from "../../base/source.js";
 import { tidyFloat } from "../../base/units.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import { parseXml, type XmlElement } from "../../config/xml/parse-xml.js";
 import type { Properties } from "../../config/xml/properties.js";
-import { allQueues } from "../../model/queue.js";
+import { paired, type Side } from "./side.js";
 
 /** One setting of a side, in a form that compares equal however it is laid out. */
 export interface Entry extends Origin {
@@ -16,48 +16,94 @@ export interface Entry extends Origin {
   readonly shown: string;
 }
 
-/** Fields of the model that repeat others, or that are no settings. */
-const DERIVED = new Set(["root", "children", "declaredKeys", "unreadKeys", "stoppedPaths", "omittedQueues", "file"]);
-const PLACES = new Set(["span", "inheritedFrom", "property", "origin"]);
+/** A setting on each side, under a key that ends in the model's name for its field. */
+export type Difference = readonly [key: string, before: Entry | undefined, after: Entry | undefined];
 
-/** Every value of the model that knows where it is set, by its owner and field, with defaults and inheritance resolved. */
-export function resolvedSettings({ cluster, sources }: LoadedCluster): Map<string, Entry> {
-  const entries = new Map<string, Entry>();
-  const visit = (owner: string, field: string, node: unknown): void => {
-    if (typeof node !== "object" || node === null) return;
-    if ("property" in node && "value" in node) {
-      const { property, span, inheritedFrom } = node as Origin;
-      const value = JSON.stringify(node.value, (key, part: unknown) => (PLACES.has(key) ? undefined : part)) ?? "";
-      const text =
-        span &&
-        sources
-          .get(span.file)
-          ?.lineText(span.line)
-          .slice(span.column - 1, span.column - 1 + span.length);
-      const shown =
-        text?.trim() ??
-        (/^[\w".-]+$/.test(value) && value !== "null" ? `${shortened(value)} (default)` : "the default");
-      entries.set(`${owner} ${field}`, { owner: inheritedFrom ?? owner, property, span, value, shown });
-      return;
-    }
-    const parts: Iterable<[unknown, unknown]> = node instanceof Map ? node : Object.entries(node);
-    for (const [key, part] of parts) {
-      if (node instanceof Map || !DERIVED.has(String(key))) visit(owner, `${field}/${String(key)}`, part);
-    }
-  };
-  const { scheduling, labelling, aclsEnabled, administrators } = cluster;
-  visit("root", "cluster", { scheduling, labelling, aclsEnabled, administrators });
-  for (const queue of allQueues<unknown>(scheduling.root)) visit(queue.path, "queue", queue);
-  return entries;
+export interface ResolvedChanges {
+  /** Those that a file sets on either side, of the cluster and of the queues that both sides have. */
+  readonly differences: readonly Difference[];
+  /** For each side, the places in its files that the model takes values from. */
+  readonly places: readonly [ReadonlySet<string>, ReadonlySet<string>];
 }
 
-/** Every setting as the files write it. Those that the model holds, as one of `resolved`, are marked. */
+/** Fields of the model that repeat others, or that are no settings. */
+const DERIVED = ["root", "children", "declaredKeys", "unreadKeys", "stoppedPaths", "omittedQueues", "file", "span"];
+/** Rules are lists, in which one insertion would shift all; they are compared as they are written. */
+const SKIPPED = new Set([...DERIVED, "mappings", "placementRules"]);
+const PLACES = new Set(["span", "inheritedFrom", "property", "origin"]);
+
+/** Compares every value of the model that knows where it is set, with defaults and inheritance resolved. */
+export function resolvedChanges(old: Side, next: Side): ResolvedChanges {
+  const differences: Difference[] = [];
+  const places = [new Set<string>(), new Set<string>()] as const;
+  // Both trees are walked at once, since tens of settings for each of 20,000 queues are too many to keep.
+  const visit = (owner: string, field: string, was: unknown, is: unknown, isCompared: boolean): void => {
+    const [before, after] = [was, is].map((node) => (isSetting(node) ? node : undefined));
+    if (before?.span) places[0].add(formatSpan(before.span));
+    if (after?.span) places[1].add(formatSpan(after.span));
+    if (isCompared && (before?.span ?? after?.span) && !isSameValue(before, after))
+      differences.push([
+        `${owner} ${field}`,
+        before && entryOf(old, owner, before),
+        after && entryOf(next, owner, after),
+      ]);
+    if (before ?? after) return;
+    const descend = (key: unknown, a: unknown, b: unknown): void => {
+      if (isObject(a) || isObject(b)) visit(owner, `${field}/${String(key)}`, a, b, isCompared);
+    };
+    if (was instanceof Map || is instanceof Map) {
+      const [a, b] = [was, is].map((node): Map<unknown, unknown> => (node instanceof Map ? node : new Map()));
+      for (const pair of paired(a!, b!)) descend(...pair);
+      return;
+    }
+    const [a, b] = [isObject(was) ? was : {}, isObject(is) ? is : {}];
+    for (const key in a) if (!SKIPPED.has(key)) descend(key, a[key], b[key]);
+    for (const key in b) if (!SKIPPED.has(key) && !(key in a)) descend(key, undefined, b[key]);
+  };
+  const [was, is] = [old, next].map(({ cluster: { scheduling, labelling, aclsEnabled, administrators } }) => ({
+    scheduling,
+    labelling,
+    aclsEnabled,
+    administrators,
+  }));
+  visit("root", "cluster", was, is, true);
+  for (const [path, before, after] of paired(old.queues, next.queues))
+    visit(path, "queue", before, after, before !== undefined && after !== undefined);
+  return { differences, places };
+}
+
+function isObject(node: unknown): node is Record<string, unknown> {
+  return typeof node === "object" && node !== null;
+}
+
+function isSetting(node: unknown): node is Setting<unknown> {
+  return isObject(node) && "property" in node && "value" in node;
+}
+
+function isSameValue(a: Setting<unknown> | undefined, b: Setting<unknown> | undefined): boolean {
+  return a !== undefined && b !== undefined && (a.value === b.value || jsonOf(a) === jsonOf(b));
+}
+
+function jsonOf({ value }: Setting<unknown>): string {
+  return JSON.stringify(value, (key, part: unknown) => (PLACES.has(key) ? undefined : part)) ?? "";
+}
+
+function entryOf({ loaded }: Side, owner: string, setting: Setting<unknown>): Entry {
+  const { property, span, inheritedFrom } = setting;
+  const value = jsonOf(setting);
+  const source = span && loaded.sources.get(span.file);
+  const text = source?.text.slice(source.offsetOf(span!), source.offsetOf(span!) + span!.length);
+  const shown =
+    text?.trim() ?? (/^[\w".-]+$/.test(value) && value !== "null" ? `${shortened(value)} (default)` : "the default");
+  return { owner: inheritedFrom ?? owner, property, span, value, shown };
+}
+
+/** Every setting as the files write it. Those that the model holds, from one of `places`, are marked. */
 export function writtenSettings(
   loaded: LoadedCluster,
-  resolved: Iterable<Entry>,
+  places: ReadonlySet<string>,
 ): Map<string, Entry & { isResolved: boolean }> {
-  const { cluster, site, jobSite, sources } = loaded;
-  const places = new Set([...resolved].flatMap(({ span }) => (span ? formatSpan(span) : [])));
+  const { cluster, site, jobSite, sources, propertyFiles } = loaded;
   const entries = new Map<string, Entry & { isResolved: boolean }>();
   const add = (property: string, text: string, span: Span | undefined, ...also: Span[]): void => {
     const isResolved = [...(span ? [span] : []), ...also].some((each) => places.has(formatSpan(each)));
@@ -70,18 +116,19 @@ export function writtenSettings(
   [jobSite, site].forEach(addProperties);
 
   const siteFiles = new Set([...site.all, ...jobSite.all].map(({ nameSpan }) => nameSpan.file));
+  const properties = [...propertyFiles.values()].flat().filter(({ nameSpan }) => !siteFiles.has(nameSpan.file));
+  for (const { name, value, valueSpan, nameSpan } of properties) add(name, value, valueSpan, nameSpan);
+
+  const isRead = new Set([...siteFiles, ...properties.map(({ nameSpan }) => nameSpan.file)]);
   const addElement = (element: XmlElement, path: string): void => {
-    const child = (name: string): XmlElement | undefined => element.children.find((each) => each.name === name);
-    const [name, value] = [child("name"), child("value")];
-    if (element.name === "property" && name)
-      return value && add(name.text.trim(), value.text, value.textSpan, name.textSpan);
+    if (element.name === "property") return;
     if (element.name === "queuePlacementPolicy") return add(element.name, outline(element), element.span);
     if (element.children.length === 0 && element.text.trim() !== "")
       add(path, element.text, element.textSpan, element.span);
     for (const each of element.children) addElement(each, `${path}/${each.attributes.name ?? each.name}`);
   };
   for (const [file, source] of sources) {
-    const root = siteFiles.has(file) || !/^\s*</.test(source.text) ? undefined : parseXml(source, () => undefined);
+    const root = isRead.has(file) || !/^\s*</.test(source.text) ? undefined : parseXml(source, () => undefined);
     if (root) addElement(root, root.name);
   }
   if (cluster.labelling.kind === "mapr") {

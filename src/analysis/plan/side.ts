@@ -1,10 +1,12 @@
-import { sumOf } from "../../base/collections.js";
+import { cached, sumOf } from "../../base/collections.js";
 import { MAX_INT } from "../../base/java.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
+import { satisfies } from "../../labels/expression.js";
 import type { Cluster } from "../../model/cluster.js";
 import { formatAmount } from "../../model/describe-refusal.js";
+import { effectiveLabel } from "../../model/labelling.js";
 import { NO_PARTITION, type Node } from "../../model/node.js";
-import { allQueues, type Queue } from "../../model/queue.js";
+import { allLeaves, type Queue, queuesByPath } from "../../model/queue.js";
 import { mapsIn, type Size, toResources } from "../../model/resources.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { Conf } from "../check/example-job.js";
@@ -17,24 +19,40 @@ export class Side {
   readonly routes: Routes;
   /** By path, each parent before its children. */
   readonly queues: ReadonlyMap<string, Queue>;
+  /** By host. */
+  readonly nodes: ReadonlyMap<string, Node>;
   readonly leaves: readonly Queue[];
   readonly shares: readonly QueueShare[];
-  /** About how many maps fill the cluster. */
-  readonly room: number;
+  private readonly rooms = new Map<string, number>();
+  private readonly holdings: ReadonlySet<string>;
 
   constructor(loaded: LoadedCluster) {
     this.loaded = loaded;
     this.cluster = loaded.cluster;
     this.routes = new Routes(loaded, []);
-    const queues = allQueues<unknown>(loaded.cluster.scheduling.root);
-    this.queues = new Map(queues.map((queue) => [queue.path, queue]));
-    this.leaves = queues.filter(({ isLeaf }) => isLeaf);
+    this.queues = queuesByPath<unknown>(loaded.cluster.scheduling.root);
+    this.nodes = new Map(loaded.cluster.nodes.map((node) => [node.host, node]));
+    this.leaves = allLeaves<unknown>(loaded.cluster.scheduling.root);
     this.shares = this.routes.scheduler.shares();
-    this.room = sumOf(loaded.cluster.nodes, ({ size }) => mapsIn(size));
+    this.holdings = new Set(
+      this.shares.flatMap((row) => (row.guaranteed.memoryMb > 0 ? `${row.path} ${row.partition}` : [])),
+    );
+  }
+
+  /** About how many maps fill the nodes that a queue's MapR label admits, or else the cluster. */
+  roomFor(path: string): number {
+    return cached(this.rooms, path, () => {
+      const { labelling, nodes } = this.cluster;
+      const { expression } = effectiveLabel(labelling, this.queues.get(path)!, undefined);
+      return Math.max(
+        1,
+        sumOf(nodes, ({ labels, size }) => (satisfies(labels, expression) ? mapsIn(size) : 0)),
+      );
+    });
   }
 
   holdsPartOf(path: string, partition: string): boolean {
-    return this.shares.some((row) => row.path === path && row.partition === partition && row.guaranteed.memoryMb > 0);
+    return this.holdings.has(`${path} ${partition}`);
   }
 
   /** As a job names it. */
@@ -58,11 +76,6 @@ export class Side {
     );
     return shown.join(", ");
   }
-}
-
-/** Nodes of one kind are open to the same jobs. */
-export function kindOfNode({ partition, labels }: Node): string {
-  return partition || labels.toSorted().join(", ");
 }
 
 /** Which way a size goes: down if any resource does, else up if any does. */

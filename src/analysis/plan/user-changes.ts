@@ -6,11 +6,12 @@ import { describeRefusal } from "../../model/describe-refusal.js";
 import type { Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import { isRefusal } from "../../scheduler/scheduler.js";
-import { vocabularyOf } from "../check/submissions.js";
+import { unusedWord } from "../check/submissions.js";
 import type { Effect } from "./change.js";
+import { guardComparer } from "./guards.js";
 import { asLimit, countChange, type Side } from "./side.js";
 
-/** Each user is tried in each leaf, up to this many pairs. */
+/** Each user is tried in each leaf that may treat someone otherwise, up to this many pairs. */
 const MOST_SUBMISSIONS = 1_000_000;
 
 export interface Users {
@@ -27,7 +28,10 @@ export function usersOf(old: Side, next: Side, ofWorkload: readonly string[]): U
     ...jobLimits(cluster).byUser.keys(),
   ]);
   const others = unique([...named, ...ofWorkload]);
-  const { stranger } = vocabularyOf(next.cluster, [...others, ...old.leaves.map(({ name }) => name)]);
+  const stranger = unusedWord(
+    "anyone",
+    new Set([...others, ...old.routes.vocabulary.words, ...next.routes.vocabulary.words]),
+  );
   return { stranger, all: [stranger, ...others] };
 }
 
@@ -38,15 +42,16 @@ export function* placementChanges(
   users: Users,
   note: (text: string) => void,
 ): Generator<Effect> {
-  const leaves = old.leaves.filter(({ path }) => next.queues.get(path)?.isLeaf);
-  const triedInLeaves = Math.floor(MOST_SUBMISSIONS / Math.max(1, leaves.length));
-  if (users.all.length > triedInLeaves)
-    note(`access to each queue is compared for only the first ${triedInLeaves} of ${users.all.length} users`);
-  const access = leaves.map(() => ({ before: [] as string[], after: [] as string[] }));
   const outcomes = (user: string, leaf?: Queue): Outcomes => ({
     was: old.routes.place({ user, queue: leaf && old.nameOf(leaf) }),
     is: next.routes.place({ user, queue: leaf && next.nameOf(leaf) }),
   });
+  const isGuardedAlike = guardComparer(old, next, users);
+  const leaves = old.leaves.filter(({ path }) => next.queues.get(path)?.isLeaf && !isGuardedAlike(path));
+  const triedInLeaves = Math.floor(MOST_SUBMISSIONS / Math.max(1, leaves.length));
+  if (users.all.length > triedInLeaves)
+    note(`access to each queue is compared for only the first ${triedInLeaves} of ${users.all.length} users`);
+  const access = leaves.map(() => ({ before: [] as string[], after: [] as string[] }));
 
   for (const [rank, user] of users.all.entries()) {
     const unnamed = outcomes(user);
