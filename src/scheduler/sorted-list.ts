@@ -39,6 +39,12 @@ export class SortedList<T> {
     return this.items.length <= SHORT ? this.items.indexOf(item) : this.placeFor(item);
   }
 
+  /** The first that comes after `item`, which need not be a member; without one, the first of all. */
+  firstAfter(item: T | undefined): T | undefined {
+    const index = item === undefined ? 0 : this.placeFor(item);
+    return this.items[this.items[index] === item ? index + 1 : index];
+  }
+
   settle(from: number): void {
     const { items, compare } = this;
     const item = items[from]!;

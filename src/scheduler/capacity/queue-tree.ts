@@ -132,11 +132,18 @@ export class QueueTree {
   }
 
   /** Remembers how far a leaf could grow, given the `limit` that its ancestors leave it. */
-  noteReach({ reach, lanes }: QueueState, limit: Resources): void {
+  noteReach(leaf: QueueState, limit: Resources, search = leaf.reachedInSearch): void {
     const { calculator } = this;
+    const { reach, lanes } = leaf;
+    leaf.reachedInSearch = search;
     const { maximum } = lanes[0]!;
     for (let index = 0; index < calculator.width; index++) reach[index] = calculator.stepDown(maximum[index]!, index);
     if (calculator.compare(this.context.total, reach, limit) > 0) calculator.copy(reach, limit);
+  }
+
+  /** The most that a queue may hold, given the `limit` that its ancestors leave it. */
+  limitOf(lane: Lane, limit: Resources, isBorrowing: boolean): Resources {
+    return isBorrowing ? lane.partition.total : this.calculator.least(this.context.total, lane.maximum, limit);
   }
 
   /** How much of its guarantee a queue uses; or of the partition, when it has no guarantee. */

@@ -3,9 +3,10 @@ import type { Resources } from "../../model/resources.js";
 import { HashOrder } from "../hash-order.js";
 import type { Locality, NodeGroup, NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
-import { BEHIND_ALL, type Offer, offerBefore, type Standing } from "./offer-log.js";
 import { mayRunAt, nextReservationMs } from "./patience.js";
 import type { QueueTree } from "./queue-tree.js";
+import { type Offer, offerBefore, Sleepers } from "./sleepers.js";
+import { BEHIND_ALL, type Standing } from "./standing.js";
 import type { App, Ask, Lane, Reservation } from "./state.js";
 import type { UserLimits } from "./user-limit.js";
 
@@ -46,8 +47,9 @@ export class Search {
   private readonly calculator: Calculator;
   private readonly userLimits: UserLimits;
   private readonly total: Resources;
-  /** Of the leaf that was searched last. */
-  private areUsersAtLimit = false;
+  /** Of the leaf that was searched last: whether no node could fare better, and the largest request that it tried. */
+  private isHopeless = false;
+  private readonly largest: number[];
   private readonly hashOrder: HashOrder;
   private readonly keepsLooking: boolean;
   private readonly levels: Level[] = [];
@@ -71,6 +73,7 @@ export class Search {
     this.keepsLooking = tree.scheduling.reservationsKeepLooking.value;
     this.spare = calculator.zeros();
     this.excess = calculator.zeros();
+    this.largest = calculator.zeros();
     this.level(LIMITS.queueDepth);
   }
 
@@ -134,10 +137,12 @@ export class Search {
     calculator.copy(kept, calculator.none);
 
     let verdict: Verdict = "nothing";
-    const offers: Offer[] | undefined = lane.offers.sleepers > 0 && !this.probe ? [] : undefined;
+    const sleepers = lane.sleepers[isBorrowing ? 1 : 0];
+    const offers: Offer[] | undefined = sleepers?.count && !this.probe ? [] : undefined;
     const children = (isBorrowing ? lane.borrowing : lane.asking).items;
-    for (let index = 0; index < children.length; index++) {
-      const child = children[index]!;
+    for (let index = 0, child: Lane | undefined; ; index++) {
+      if (sleepers?.hasLight) sleepers.wakeCramped(this.slackOf(lane, own), child, children[index]);
+      if (!(child = children[index])) break;
       if (!isBorrowing && !child.isAccessible) continue;
       for (let at = 0; at < calculator.width; at++) {
         below.limit[at] = calculator.stepDown(limit[at]! - kept[at]! - lane.used[at]! + child.used[at]!, at);
@@ -155,48 +160,33 @@ export class Search {
       if (calculator.isPositive(total, room)) calculator.sum(kept, kept, room);
     }
     if (offers && verdict !== "found") offers.push(this.offerUpTo(BEHIND_ALL, lane, own));
-    // An offer without room leaves a leaf's reach as the one before it set it.
-    for (let offer; (offer = offers?.pop());) if (calculator.isPositive(total, offer.slack)) lane.offers.add(offer);
+    if (offers) this.notedReach = true;
+    for (let offer; (offer = offers?.pop());) sleepers!.log(offer);
     return verdict;
   }
 
-  private offerUpTo(standing: Standing, { used }: Lane, { limit, kept }: Level): Offer {
-    return offerBefore(
-      standing,
-      this.searches,
-      this.calculator.map((at) => limit[at]! - kept[at]! - used[at]!),
-    );
+  private offerUpTo(standing: Standing, lane: Lane, level: Level): Offer {
+    return offerBefore(standing, this.searches, this.slackOf(lane, level));
   }
 
-  /**
-   * A leaf that asks for nothing, or whose users are all at their limit, leaves the line until something in it changes.
-   * With partitions a leaf stands in several lines, and must see their offers in order.
-   */
+  private slackOf({ used }: Lane, { limit, kept }: Level): Resources {
+    return this.calculator.map((at) => limit[at]! - kept[at]! - used[at]!);
+  }
+
+  /** A reservation that it could give up may always get a leaf further. */
   private putToSleep(lane: Lane): boolean {
-    if ((lane.apps.items.length > 0 && !this.areUsersAtLimit) || this.probe || this.tree.hasPartitions) return false;
-    const { calculator, searches } = this;
-    const { owner, used } = lane;
-    const { asking, offers } = lane.parent!;
-    asking.remove(lane);
-    offers.sleepers++;
-    owner.wake = () => {
-      owner.wake = undefined;
-      offers.sleepers--;
-      asking.add(lane);
-      const offer = offers.lastToReach(lane);
-      if (!offer || offer.search <= searches) return;
-      const limit = calculator.map((at) => calculator.stepDown(offer.slack[at]! + used[at]!, at));
-      this.searchLeaf(lane, { limit, headroom: calculator.zeros(), kept: calculator.zeros() });
-    };
+    const { calculator, isBorrowing } = this;
+    if (!this.isHopeless || this.probe) return false;
+    if (!calculator.isNone(lane.reserved) || !calculator.isNone(lane.owner.lanes[0]!.reserved)) return false;
+    const { sleepers, asking, borrowing } = lane.parent!;
+    const line = isBorrowing ? borrowing : asking;
+    const own = (sleepers[isBorrowing ? 1 : 0] ??= new Sleepers(this.tree, this.userLimits, line, isBorrowing));
+    own.add(lane, this.searches, this.largest);
     return true;
   }
 
-  private limitOf(lane: Lane, { limit }: Level): Resources {
-    return this.isBorrowing ? lane.partition.total : this.calculator.least(this.total, lane.maximum, limit);
-  }
-
   private hasRoom(lane: Lane, level: Level): boolean {
-    const limit = this.limitOf(lane, level);
+    const limit = this.tree.limitOf(lane, level.limit, this.isBorrowing);
     this.calculator.sum(level.headroom, limit, lane.used, -1);
     return this.calculator.compare(this.total, lane.used, limit) < 0;
   }
@@ -206,7 +196,7 @@ export class Search {
     const { calculator } = this;
     if (!this.keepsLooking || calculator.isNone(reserved)) return false;
     const without = calculator.sum(this.spare, lane.used, reserved, -1);
-    return calculator.compare(this.total, without, this.limitOf(lane, level)) < 0;
+    return calculator.compare(this.total, without, this.tree.limitOf(lane, level.limit, this.isBorrowing)) < 0;
   }
 
   private searchLeaf(lane: Lane, level: Level): Verdict {
@@ -214,13 +204,17 @@ export class Search {
     const asked = this.isBorrowing ? owner.lanes[0]! : lane;
     const hasRoom = this.hasRoom(lane, level);
     const first = owner.active.items[0];
-    this.areUsersAtLimit = false;
+    this.isHopeless = asked.apps.items.length === 0;
+    this.calculator.copy(this.largest, this.calculator.none);
     if (!this.probe) owner.orderReads++;
-    if (!first || (!hasRoom && !this.wouldHaveRoom(level, lane, first.reserved[0]!))) return "nothing";
+    if (!first || (!hasRoom && !this.wouldHaveRoom(level, lane, first.reserved[0]!))) {
+      this.isHopeless ||= !this.isBorrowing && this.calculator.compare(this.total, lane.used, lane.maximum) >= 0;
+      return "nothing";
+    }
     const userLimit = this.probe
       ? this.userLimits.compute(this.calculator.zeros(), lane, false, false)
       : this.userLimits.shared(lane, this.isBorrowing);
-    if (!this.probe) this.tree.noteReach(owner, level.limit);
+    if (!this.probe) this.tree.noteReach(owner, level.limit, this.searches);
     this.notedReach = true;
     // In a full queue the walk ends at the first application without a reservation, whether or not it asks.
     const apps = hasRoom ? asked.apps.items : owner.active.items;
@@ -235,9 +229,19 @@ export class Search {
       }
       const verdict = this.searchApp(app, lane, asked, level.headroom);
       if (verdict !== "nothing") return verdict;
+      if (hasRoom && this.triesInVain(app, lane)) atLimit++;
     }
-    this.areUsersAtLimit = hasRoom && atLimit === apps.length && this.calculator.isNone(lane.reserved);
+    this.isHopeless ||= hasRoom && atLimit === apps.length;
     return "nothing";
+  }
+
+  /** Outside the default partition a user above the limit is still tried, and without a reservation gets nothing. */
+  private triesInVain({ asks }: App, lane: Lane): boolean {
+    const { calculator, largest } = this;
+    if (this.isBorrowing || calculator.isNone(this.excess)) return false;
+    const { size, spec } = asks.find((ask) => ask.lane === lane && ask.stage.pending > 0)!.stage;
+    for (let at = 0; at < calculator.width; at++) largest[at] = Math.max(largest[at]!, size[at]!);
+    return !spec.locality && calculator.overrun(lane.used, size, lane.maximum) < 0;
   }
 
   private userMayGrow({ user, reserved }: App, lane: Lane, shared: Resources): boolean {

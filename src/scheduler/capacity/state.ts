@@ -2,8 +2,9 @@ import { type CapacityQueue, mayAccess, type PartitionRules } from "../../model/
 import type { Resources } from "../../model/resources.js";
 import type { Job, NodeState, Stage } from "../state.js";
 import type { Calculator } from "./calculator.js";
-import { byNeed, OfferLog } from "./offer-log.js";
 import { SortedList } from "../sorted-list.js";
+import type { Sleepers } from "./sleepers.js";
+import { byNeed } from "./standing.js";
 import { Waitlist } from "./waitlist.js";
 
 // What the Capacity Scheduler keeps about queues, users and applications.
@@ -40,6 +41,8 @@ export class QueueState {
   readonly pendingKinds = new Map<string, number>();
   /** How far it could grow when it was last offered a node. Its ApplicationMasters get their share of this. */
   readonly reach: number[];
+  /** The count of searches at that offer. */
+  reachedInSearch = 0;
   /** Rises whenever the user limit must be worked out again. */
   usersVersion = 0;
   askingUsers = 0;
@@ -48,7 +51,7 @@ export class QueueState {
   /** Users whose applications are all pending: now, and when the user limit was last worked out. */
   pendingUsers = 0;
   pendingUsersSeen = 0;
-  /** Set while it sleeps outside its parent's line; see `OfferLog`. Call it before reading its reach or changing it. */
+  /** Set while it sleeps outside a line of its parent; see `Sleepers`. Call it before reading its reach or changing it. */
   wake: (() => void) | undefined = undefined;
 
   constructor(
@@ -98,7 +101,8 @@ export class Lane {
   /** The children that ask for this partition, and those that would borrow it. */
   readonly asking = new SortedList<Lane>(byNeed);
   readonly borrowing = new SortedList<Lane>(byNeed);
-  readonly offers = new OfferLog();
+  /** The leaves that sleep outside each of those two lines; made on first use. */
+  readonly sleepers: [asking: Sleepers | undefined, borrowing: Sleepers | undefined] = [undefined, undefined];
 
   // The rest is used only in a leaf.
   /** The active applications that ask for this partition. */
