@@ -18,7 +18,7 @@ interface Grounds {
   readonly arithmetic?: readonly string[];
 }
 
-interface QueueLimit extends Overrun {
+export interface QueueLimit extends Overrun {
   /** The queue whose limit it is: the job's own, or an ancestor. */
   readonly queue: string;
   readonly partition?: string;

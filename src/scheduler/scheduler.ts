@@ -118,8 +118,11 @@ export interface Scheduler {
   /** For a scheduler whose ticks may never cease. It needs `save`, with each time in a field whose name ends in `Ms`. */
   readonly recurrence?: Recurrence;
 
-  /** The limit that keeps a pending container from starting even on a node with room. Changes nothing. */
-  refusal(stage: Stage): Refusal | undefined;
+  /**
+   * The limit that keeps a pending container from starting even on a node with room. Changes nothing. With `isBrief` it
+   * may leave out the `arithmetic`, whose wording costs far more than the check.
+   */
+  refusal(stage: Stage, isBrief: boolean): Refusal | undefined;
   shares(): QueueShare[];
 
   /** Why `-refreshQueues` would refuse to change to `next`, if it would. */

@@ -4,11 +4,8 @@ import type { Cluster } from "../model/cluster.js";
 import type { Load } from "../model/job.js";
 import { effectiveLabel } from "../model/labelling.js";
 import type { Queue } from "../model/queue.js";
-import type { Refusal } from "../model/refusal.js";
 import { addTo, noResources } from "../model/resources.js";
-import { refuseIfFull } from "../scheduler/eligibility.js";
 import type { Scheduler, SchedulerContext, SchedulerFactory } from "../scheduler/scheduler.js";
-import type { NodeGroup } from "../scheduler/state.js";
 import { CycleFinder } from "./cycles.js";
 import { Endings, takeDue } from "./endings.js";
 import type { HostTable } from "./hosts.js";
@@ -16,6 +13,7 @@ import { SimContainer, type SimJob, type SimStage } from "./job.js";
 import { buildNodes, type SimGroup, type SimNode } from "./nodes.js";
 import type { ContainerEnd, Observer } from "./observer.js";
 import { loadOf, loadWith, slowdownOf } from "./overload.js";
+import { Prospects } from "./prospects.js";
 
 /** What outlasts a change of configuration. */
 export interface EngineHost {
@@ -37,6 +35,7 @@ export class Engine implements SchedulerContext {
   readonly total: number[];
   readonly scheduler: Scheduler;
   readonly endings: Endings;
+  readonly prospects: Prospects;
   /** Rises with every change that could alter a scheduler's decision. */
   version = 0;
   /** Rises when a job enters a queue, or what it holds or asks for changes. */
@@ -50,7 +49,6 @@ export class Engine implements SchedulerContext {
   private watchCount = 0;
   private readonly eligibility = new Map<string, Uint8Array>();
   private idleAtVersion = -1;
-  private fullness = { version: -1, answers: new Map<string, Refusal | undefined>() };
 
   constructor(cluster: Cluster, host: EngineHost, createScheduler: SchedulerFactory) {
     this.cluster = cluster;
@@ -60,6 +58,7 @@ export class Engine implements SchedulerContext {
     for (const group of this.groups) addTo(this.total, group.total, group.nodes.length);
     this.open = new Uint8Array(this.nodes.length).fill(1);
     this.watches = new Int32Array(this.nodes.length);
+    this.prospects = new Prospects(cluster, this.groups);
     this.scheduler = createScheduler(this);
     this.endings = new Endings(this.scheduler.heartbeatMs);
   }
@@ -73,6 +72,7 @@ export class Engine implements SchedulerContext {
     job.queue = queue;
     job.label = effectiveLabel(this.cluster.labelling, queue, job.spec.label);
     job.eligibleGroups = job.label.expression && this.groupsSatisfying(job.label.expression);
+    for (const stage of job.stages) stage.prospect = undefined;
     this.jobChanged();
   }
 
@@ -182,13 +182,6 @@ export class Engine implements SchedulerContext {
     this.host.kill(job, why);
   }
 
-  /** Finding the cluster full means visiting every node, and most jobs ask the same. */
-  refuseIfFull(groups: readonly NodeGroup[], stage: SimStage): Refusal | undefined {
-    if (this.fullness.version !== this.version) this.fullness = { version: this.version, answers: new Map() };
-    const key = `${stage.size.join()} ${groups.map(({ index }) => index).join()}`;
-    return cached(this.fullness.answers, key, () => refuseIfFull(groups, stage));
-  }
-
   wakeNodes(nodes?: Iterable<SimNode>): void {
     if (!nodes) this.open.fill(1);
     else for (const { index } of nodes) this.open[index] = 1;
@@ -244,11 +237,9 @@ export class Engine implements SchedulerContext {
   }
 
   private groupsSatisfying(expression: Expression): Uint8Array {
-    const key = formatExpression(expression);
-    const eligible =
-      this.eligibility.get(key) ?? Uint8Array.from(this.groups, (group) => Number(satisfies(group.labels, expression)));
-    this.eligibility.set(key, eligible);
-    return eligible;
+    return cached(this.eligibility, formatExpression(expression), () =>
+      Uint8Array.from(this.groups, (group) => Number(satisfies(group.labels, expression))),
+    );
   }
 }
 

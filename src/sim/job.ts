@@ -8,6 +8,7 @@ import type { Container, Job, Locality, NodeGroup, NodeState, Stage } from "../s
 import { ContainerList } from "./container-list.js";
 import { HostSet, HostTable } from "./hosts.js";
 import type { SimNode } from "./nodes.js";
+import type { Prospect } from "./prospects.js";
 import { UnplacedTasks, type WaitingTasks } from "./tasks.js";
 
 /** MapReduce gives its requests these priorities; the lowest is served first. */
@@ -54,6 +55,8 @@ export class SimStage implements Stage {
   done = 0;
   doneMs = 0;
   waiting: WaitingTasks = new UnplacedTasks();
+  /** Kept by `Prospects`, for as long as the job stays in one queue of one engine. */
+  prospect: Prospect | undefined = undefined;
 
   constructor(job: SimJob, spec: StageSpec) {
     this.job = job;

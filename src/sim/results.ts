@@ -59,7 +59,7 @@ export function standingOf(job: SimJob): Standing {
 }
 
 export function jobResult(simulation: Simulation, job: SimJob): JobResult {
-  const refusal = reasonFor(simulation.engine, job);
+  const refusal = reasonFor(simulation.engine, job, { isBrief: true });
   return {
     name: job.spec.name,
     user: job.spec.user,
@@ -78,5 +78,5 @@ export function neverFinishes(simulation: Simulation, job: SimJob, end: RunEnd):
   const isService =
     job.spec.keepAlive ||
     job.stages.some((stage) => stage !== job.master && stage.running > 0 && stage.spec.durationMs === Infinity);
-  return !isService || reasonFor(simulation.engine, job) !== undefined;
+  return !isService || reasonFor(simulation.engine, job, { isBrief: true }) !== undefined;
 }

@@ -1,6 +1,5 @@
 import { cached, groupBy, sumOf, unique } from "../../base/collections.js";
 import { MEMORY, toResources, VCORES } from "../../model/resources.js";
-import { groupsInPartition } from "../../scheduler/eligibility.js";
 import { poolNameOf } from "../../scheduler/mrv1/fair/pools.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { Container, Job, NodeGroup } from "../../scheduler/state.js";
@@ -49,9 +48,7 @@ export class Surroundings {
     const { engine } = this;
     const stage = waitingStage(job);
     const partition = stage?.partition ?? "";
-    const groups = stage
-      ? groupsInPartition(engine.cluster, engine.groups, partition).filter((group) => job.mayUse(group))
-      : [];
+    const groups = stage ? engine.prospects.of(stage).groups : [];
     const key = groups.map(({ index }) => index).join();
     const { all, byQueue } = cached(this.occupancies, key, () => occupancyOf(groups));
     const own = byQueue.get(job.queuePath ?? "") ?? crowdOf([]);

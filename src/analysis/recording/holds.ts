@@ -13,7 +13,7 @@ export const SAMPLING_STEP = 0.2;
 export interface Hold {
   readonly fromMs: number;
   readonly toMs: number;
-  /** As it was first met; its numbers may have changed since. */
+  /** As it was first met, without its `arithmetic`; its numbers may have changed since. */
   readonly refusal: Refusal;
   /** Whether the job had had a container by then. */
   readonly hadStarted: boolean;
@@ -109,7 +109,7 @@ export class HoldRecorder implements Observer {
     const { job, open } = watch;
     const { engine, nowMs } = this.simulation;
     const isAsking = job.isLive && job.stages.some((stage) => stage.pending > 0);
-    const refusal = isAsking ? reasonFor(engine, job) : undefined;
+    const refusal = isAsking ? reasonFor(engine, job, { isBrief: true }) : undefined;
     const hadStarted = job.startMs !== undefined;
     if (open?.refusal.kind !== refusal?.kind || open?.hadStarted !== hadStarted) {
       this.close(watch, nowMs);

@@ -7,7 +7,6 @@ import type { JobSpec, StageSpec } from "../../model/job.js";
 import { allLeaves, type Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import { fitsIn, type Size, toResources } from "../../model/resources.js";
-import { groupsInPartition, refuseOversize } from "../../scheduler/eligibility.js";
 import { isRefusal, type QueueShare } from "../../scheduler/scheduler.js";
 import { SimJob } from "../../sim/job.js";
 import { requestGrant } from "../../sim/life-cycle.js";
@@ -73,9 +72,7 @@ export class IdleCluster {
     engine.enter(job, queue);
     const stages = job.stages.toSorted((a, b) => spec.stages.indexOf(a.spec) - spec.stages.indexOf(b.spec));
     for (const stage of stages) {
-      const refused = requestGrant(engine, stage);
-      const groups = groupsInPartition(this.cluster, engine.groups, stage.partition).filter((each) => job.mayUse(each));
-      const refusal = refused ?? (groups.length > 0 ? refuseOversize(this.cluster, groups, stage) : undefined);
+      const refusal = requestGrant(engine, stage) ?? engine.prospects.of(stage).oversize;
       if (refusal) return { stage: stage.spec, refusal };
     }
     return undefined;

@@ -120,10 +120,10 @@ export class CapacityScheduler implements Scheduler, Parts {
     return Math.min(this.assigner.search.wakeMs, this.applications.nextDeadlineMs, this.preemptor?.nextMs ?? Infinity);
   }
 
-  refusal(stage: Stage): Refusal | undefined {
+  refusal(stage: Stage, isBrief: boolean): Refusal | undefined {
     this.applications.settle();
     const ask = this.applications.asks.get(stage);
-    return ask && stage.pending > 0 ? this.refusals.of(ask) : undefined;
+    return ask && stage.pending > 0 ? this.refusals.of(ask, isBrief) : undefined;
   }
 
   shares(): QueueShare[] {

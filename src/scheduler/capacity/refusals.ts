@@ -1,10 +1,10 @@
 import type { Origin } from "../../base/setting.js";
 import { plural, tidyFloat } from "../../base/units.js";
-import { formatCapacity, partitionKey } from "../../model/capacity.js";
+import { formatCapacity, partitionKey, type PartitionRules } from "../../model/capacity.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import { nodeCount } from "../../model/node.js";
 import { isWithin } from "../../model/queue-path.js";
-import type { Overrun, Refusal } from "../../model/refusal.js";
+import type { QueueLimit, Refusal } from "../../model/refusal.js";
 import type { Resources } from "../../model/resources.js";
 import type { NodeState } from "../state.js";
 import type { Admission } from "./admission.js";
@@ -31,15 +31,15 @@ export class Refusals {
     this.search = assigner.search;
   }
 
-  of(ask: Ask): Refusal | undefined {
+  of(ask: Ask, isBrief: boolean): Refusal | undefined {
     const { app, lane, stage } = ask;
     const barred = this.partition(ask);
     if (barred) return barred;
     if (app.phase === "parked") return this.parallel(app);
-    if (app.phase === "pending") return this.masters(app);
+    if (app.phase === "pending") return this.masters(app, isBrief);
     // A request that holds a reservation has passed every limit, and waits only for room.
     const isServed = ask.reservations.length >= stage.pending;
-    const limit = isServed ? undefined : (this.maximum(lane, stage.size) ?? this.user(app, lane));
+    const limit = isServed ? undefined : (this.maximum(lane, stage.size, isBrief) ?? this.user(app, lane, isBrief));
     return limit ?? this.reservedNodes(ask);
   }
 
@@ -81,79 +81,86 @@ export class Refusals {
     return { kind: "running-apps-limit", ...owner, count, limit: limit.value, setting: limit };
   }
 
-  private masters(app: App): Refusal | undefined {
-    const { admission } = this;
-    const { masterLane: lane, masterSize, user, leaf } = app;
-    const ofQueue = admission.overrun(app, "queue");
-    const at = ofQueue >= 0 ? ofQueue : admission.overrun(app, "user");
-    if (at < 0 || !lane.rules) return undefined;
-    leaf.wake?.();
-    const { masterShare, capacity, maximum } = lane.rules;
-    const { userLimitFactor, minimumUserPercent } = leaf.queue.rules;
+  private masters(app: App, isBrief: boolean): Refusal | undefined {
+    const { masterLane: lane, masterSize } = app;
+    const at = this.admission.overrun(app, "queue");
+    if (!lane.rules) return undefined;
+    if (at < 0) return this.mastersOfUser(app, lane.rules, isBrief);
+    const { masterShare: setting, capacity, maximum } = lane.rules;
+    const base = this.admission.masterBase(lane);
+    const refusal: Refusal = {
+      kind: "am-limit",
+      setting,
+      alsoSetBy: base === lane.guaranteed ? [capacity] : [maximum],
+      ...this.overrun(at, lane, lane.mastersUsed, masterSize, lane.masterLimit),
+    };
+    if (isBrief) return refusal;
     const amount = this.amountIn(at);
-    const share = `maximum-am-resource-percent ${tidyFloat(masterShare.value)}`;
-    const common = { kind: "am-limit", ...placeOf(lane), setting: masterShare } as const;
-    if (ofQueue >= 0) {
-      const base = admission.masterBase(lane);
-      const what = base === lane.guaranteed ? "its guarantee" : "what it could grow to";
-      const isCurrent = admission.masterLimit(lane)[at] === lane.masterLimit[at];
-      const step = isCurrent
-        ? `${what}, ${amount(base)}, × ${share}, rounded up to the minimum allocation = ${amount(lane.masterLimit)}`
-        : `${share} of what it could grow to = ${amount(lane.masterLimit)}, as last worked out when an application came or went`;
-      const overrun = this.overrun(at, lane.mastersUsed, masterSize, lane.masterLimit);
-      return {
-        ...common,
-        ...overrun,
-        alsoSetBy: base === lane.guaranteed ? [capacity] : [maximum],
-        arithmetic: [step],
-      };
-    }
+    const share = `maximum-am-resource-percent ${tidyFloat(setting.value)}`;
+    const what = base === lane.guaranteed ? "its guarantee" : "what it could grow to";
+    const isCurrent = this.admission.masterLimit(lane)[at] === lane.masterLimit[at];
+    const step = isCurrent
+      ? `${what}, ${amount(base)}, × ${share}, rounded up to the minimum allocation = ${amount(lane.masterLimit)}`
+      : `${share} of what it could grow to = ${amount(lane.masterLimit)}, as last worked out when an application came or went`;
+    return { ...refusal, arithmetic: [step] };
+  }
+
+  private mastersOfUser(app: App, { masterShare, capacity }: PartitionRules, isBrief: boolean): Refusal | undefined {
+    const { masterLane: lane, masterSize, user, leaf } = app;
+    const at = this.admission.overrun(app, "user");
+    if (at < 0) return undefined;
+    const { userLimitFactor, minimumUserPercent } = leaf.queue.rules;
     const limit = lane.userMasterLimit!;
+    const refusal: Refusal = {
+      kind: "am-limit",
+      user: user.name,
+      setting: masterShare,
+      alsoSetBy: [userLimitFactor, minimumUserPercent, capacity],
+      ...this.overrun(at, lane, user.mastersUsed[lane.partition.index]!, masterSize, limit),
+    };
+    if (isBrief) return refusal;
+    leaf.wake?.();
+    const amount = this.amountIn(at);
     const factors =
       userLimitFactor.value === -1
         ? ""
-        : ` × the user's part ${tidyFloat(admission.userFraction(leaf, user.weight))} × user-limit-factor ${tidyFloat(userLimitFactor.value)}`;
-    return {
-      ...common,
-      ...this.overrun(at, user.mastersUsed[lane.partition.index]!, masterSize, limit),
-      user: user.name,
-      alsoSetBy: [userLimitFactor, minimumUserPercent, capacity],
-      arithmetic: [
-        `the queue's guarantee, ${amount(lane.guaranteed)}, × ${share}${factors}`,
-        `rounded up to the minimum allocation, and at most the queue's limit = ${amount(limit)}`,
-      ],
-    };
+        : ` × the user's part ${tidyFloat(this.admission.userFraction(leaf, user.weight))} × user-limit-factor ${tidyFloat(userLimitFactor.value)}`;
+    const arithmetic = [
+      `the queue's guarantee, ${amount(lane.guaranteed)}, × maximum-am-resource-percent ${tidyFloat(masterShare.value)}${factors}`,
+      `rounded up to the minimum allocation, and at most the queue's limit = ${amount(limit)}`,
+    ];
+    return { ...refusal, arithmetic };
   }
 
   /** A queue whose maximum is merely its parent's is not to blame. */
-  private maximum(leaf: Lane, size: Resources): Refusal | undefined {
+  private maximum(leaf: Lane, size: Resources, isBrief: boolean): Refusal | undefined {
     const { calculator, context } = this.tree;
     for (const lane of lineage(leaf)) {
       const { parent, rules, maximum } = lane;
       if (!parent || !rules || calculator.fits(parent.maximum, maximum)) continue;
       const at = calculator.overrun(lane.used, size, maximum);
       if (at < 0 || maximum[at]! >= lane.partition.total[at]!) continue;
+      const above = lineage(parent).flatMap((each) => (each.rules?.maximum.span ? [each.rules.maximum] : []));
+      const refusal: Refusal = {
+        kind: "queue-maximum",
+        setting: rules.maximum.span ? rules.maximum : (above.at(-1) ?? rules.maximum),
+        alsoSetBy: above.reverse(),
+        ...this.overrun(at, lane, lane.used, size, maximum),
+      };
+      if (isBrief) return refusal;
       const amount = this.amountIn(at);
       const written = formatCapacity(rules.maximum.value, context.cluster.resourceNames);
       const isPercent = rules.maximum.value.kind === "percent";
-      const above = lineage(parent).flatMap((each) => (each.rules?.maximum.span ? [each.rules.maximum] : []));
-      const reserved = lane.reserved[at]! > 0 ? [`${amount(lane.reserved)} of what it holds is reserved on nodes`] : [];
-      return {
-        kind: "queue-maximum",
-        ...placeOf(lane),
-        ...this.overrun(at, lane.used, size, maximum),
-        setting: rules.maximum.span ? rules.maximum : (above.at(-1) ?? rules.maximum),
-        alsoSetBy: above.reverse(),
-        arithmetic: [
-          `maximum-capacity ${written}${isPercent ? `% of its parent's maximum, ${amount(parent.maximum)}` : ""} = ${amount(maximum)}`,
-          ...reserved,
-        ],
-      };
+      const arithmetic = [
+        `maximum-capacity ${written}${isPercent ? `% of its parent's maximum, ${amount(parent.maximum)}` : ""} = ${amount(maximum)}`,
+        ...(lane.reserved[at]! > 0 ? [`${amount(lane.reserved)} of what it holds is reserved on nodes`] : []),
+      ];
+      return { ...refusal, arithmetic };
     }
     return undefined;
   }
 
-  private user({ user, leaf, asks }: App, lane: Lane): Refusal | undefined {
+  private user({ user, leaf, asks }: App, lane: Lane, isBrief: boolean): Refusal | undefined {
     const { userLimits } = this;
     const { calculator, context } = this.tree;
     const { index, total } = lane.partition;
@@ -176,13 +183,11 @@ export class Refusals {
       lane.rules.capacity,
     ];
     const asked = asks.find((ask) => ask.lane === lane && ask.stage.pending > 0)!.stage.size;
+    const overrun = this.overrun(at, lane, used, asked, limit);
+    const refusal: Refusal = { kind: "user-limit", user: user.name, setting, alsoSetBy, ...overrun };
+    if (isBrief) return refusal;
     return {
-      kind: "user-limit",
-      user: user.name,
-      ...placeOf(lane),
-      ...this.overrun(at, used, asked, limit),
-      setting,
-      alsoSetBy,
+      ...refusal,
       arithmetic: [
         `an even split among ${plural(leaf.askingUsers, "active user")} = ${amount(split)}`,
         `minimum-user-limit-percent ${tidyFloat(percent.value)}% of ${amount(capacity)} = ${amount(floor)}`,
@@ -199,7 +204,7 @@ export class Refusals {
     const blocker = this.search.blockerOf(ask, node, this.ledger.version);
     if (!blocker) return undefined;
     const { name } = blocker.app.job.spec;
-    const refusal = this.maximum(ask.lane, blocker.stage.size);
+    const refusal = this.maximum(ask.lane, blocker.stage.size, false);
     const isShared = refusal?.kind === "queue-maximum" && isWithin(blocker.app.leaf.queue.path, refusal.queue);
     const ahead = blocker.app.leaf === ask.app.leaf ? "ahead in the queue" : "in a queue that is served first";
     if (!isShared) return full(`what is left is kept for ${name}, which is ${ahead} and asks for more`);
@@ -241,8 +246,10 @@ export class Refusals {
       : this.turn(ask, open, full);
   }
 
-  private overrun(at: number, used: Resources, asked: Resources, limit: Resources): Overrun {
+  private overrun(at: number, lane: Lane, used: Resources, asked: Resources, limit: Resources): QueueLimit {
     return {
+      queue: lane.owner.queue.path,
+      partition: lane.partition.name,
       resource: this.tree.context.cluster.resourceNames[at]!,
       used: used[at]!,
       asked: asked[at]!,
@@ -257,9 +264,7 @@ export class Refusals {
 
 /** From the root down. */
 function lineage(lane: Lane): Lane[] {
-  return lane.parent ? [...lineage(lane.parent), lane] : [lane];
-}
-
-function placeOf({ owner, partition }: Lane): { queue: string; partition: string } {
-  return { queue: owner.queue.path, partition: partition.name };
+  const lanes = lane.parent ? lineage(lane.parent) : [];
+  lanes.push(lane);
+  return lanes;
 }

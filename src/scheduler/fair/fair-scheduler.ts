@@ -180,15 +180,15 @@ export class FairScheduler implements Scheduler, Parts {
     return this.preemption?.nextMs ?? Infinity;
   }
 
-  refusal(stage: Stage): Refusal | undefined {
+  refusal(stage: Stage, isBrief: boolean): Refusal | undefined {
     this.update();
     const { job, size } = stage;
     const app = this.apps.get(job)!;
     const { resourceNames } = this.context.cluster;
-    if (!app.isRunnable) return this.runningApps.fullLimit(job.spec.user, app.leaf)?.refusal();
+    if (!app.isRunnable) return this.runningApps.fullLimit(job.spec.user, app.leaf)?.refusal(isBrief);
     return (
-      (stage === job.master ? refuseMaster(app.leaf, size, resourceNames) : undefined) ??
-      refuseAtMaximum(app.leaf, size, resourceNames) ??
+      (stage === job.master ? refuseMaster(app.leaf, size, resourceNames, isBrief) : undefined) ??
+      refuseAtMaximum(app.leaf, size, resourceNames, isBrief) ??
       this.reservedRoom.refuse(app, size)
     );
   }

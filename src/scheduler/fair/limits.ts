@@ -55,54 +55,73 @@ export function mastersWithinShare(leaf: QueueState, resource: number, amount: n
   return Math.min(withinFree, within(Math.min(leaf.maximum[resource]!, leaf.total[resource]!)));
 }
 
-export function refuseAtMaximum(leaf: QueueState, size: Resources, names: readonly string[]): Refusal | undefined {
+export function refuseAtMaximum(
+  leaf: QueueState,
+  size: Resources,
+  names: readonly string[],
+  isBrief: boolean,
+): Refusal | undefined {
   const state = queueAtMaximum(leaf, size);
-  return state && maximumRefusal(state, overOwnMaximum(state, size), size, names);
+  return state && maximumRefusal(state, overOwnMaximum(state, size), size, names, isBrief);
 }
 
-export function maximumRefusal(state: QueueState, index: number, size: Resources, names: readonly string[]): Refusal {
-  const { path, rules } = state.queue;
-  const { maxResources, minResources } = rules;
+export function maximumRefusal(
+  state: QueueState,
+  index: number,
+  size: Resources,
+  names: readonly string[],
+  isBrief = false,
+): Refusal {
+  const { path: queue, rules } = state.queue;
+  const { maxResources: setting, minResources } = rules;
   const resource = names[index]!;
-  const amount = (value: number): string => formatAmount(resource, value);
   const [used, asked, limit] = [state.used[index]!, size[index]!, state.maximum[index]!];
-  const written = maxResources.value.amounts[index]!;
-  const maximum = maxResources.value.isFraction
+  const written = setting.value.amounts[index]!;
+  const isRaised = limit > 0 && limit === state.minimum[index] && limit !== written;
+  const alsoSetBy = isRaised ? [minResources] : [];
+  const refusal: Refusal = { kind: "queue-maximum", queue, resource, used, asked, limit, setting, alsoSetBy };
+  if (isBrief) return refusal;
+  const amount = (value: number): string => formatAmount(resource, value);
+  const maximum = setting.value.isFraction
     ? `${+(written * 100).toFixed(4)}% of the ${amount(state.total[index]!)} in ${poolName(state)}`
     : amount(written);
-  const isRaised = limit > 0 && limit === state.minimum[index] && limit !== written;
   const arithmetic = [
-    `the maximum of ${path} is ${maximum} (${describeOrigin(maxResources)})`,
+    `the maximum of ${queue} is ${maximum} (${describeOrigin(setting)})`,
     ...(isRaised ? [`Hadoop raises it to the minimum, ${amount(limit)} (${describeOrigin(minResources)})`] : []),
     `${amount(used)} held + ${amount(asked)} asked > ${amount(limit)}`,
   ];
-  const grounds = { setting: maxResources, alsoSetBy: isRaised ? [minResources] : [], arithmetic };
-  return { kind: "queue-maximum", queue: path, resource, used, asked, limit, ...grounds };
+  return { ...refusal, arithmetic };
 }
 
-export function refuseMaster(leaf: QueueState, size: Resources, names: readonly string[]): Refusal | undefined {
+export function refuseMaster(
+  leaf: QueueState,
+  size: Resources,
+  names: readonly string[],
+  isBrief: boolean,
+): Refusal | undefined {
   const index = overMasterShare(leaf, size);
   if (index === WITHIN_LIMIT) return undefined;
-  const { path, rules } = leaf.queue;
+  const { path: queue, rules } = leaf.queue;
+  const setting = rules.maxAMShare;
   const resource = names[index]!;
-  const amount = (value: number): string => formatAmount(resource, value);
   const [used, asked, limit] = [leaf.mastersUsed[index]!, size[index]!, Math.max(0, masterLimit(leaf, index))];
   const base = masterBase(leaf, index);
   const hasShare = leaf.share[index]! > 0;
   const isCapped = base === leaf.maximum[index];
+  const alsoSetBy = isCapped ? [rules.maxResources] : hasShare ? [rules.weight, rules.minResources] : [];
+  const refusal: Refusal = { kind: "am-limit", queue, resource, used, asked, limit, setting, alsoSetBy };
+  if (isBrief) return refusal;
+  const amount = (value: number): string => formatAmount(resource, value);
   const origin = hasShare
-    ? `the instantaneous fair share of ${path} is ${amount(base)}, with weight ${tidyFloat(leaf.weight)}`
-    : `${path} has no fair share of ${resource}, so Hadoop takes ` +
+    ? `the instantaneous fair share of ${queue} is ${amount(base)}, with weight ${tidyFloat(leaf.weight)}`
+    : `${queue} has no fair share of ${resource}, so Hadoop takes ` +
       `${isCapped ? "its maximum" : `what is free in ${poolName(leaf)}`}, ${amount(base)}`;
   const arithmetic = [
     origin,
-    `${amount(base)} × ${tidyFloat(rules.maxAMShare.value)} (${describeOrigin(rules.maxAMShare)}) ` +
-      `= ${amount(limit)}, rounded up`,
+    `${amount(base)} × ${tidyFloat(setting.value)} (${describeOrigin(setting)}) = ${amount(limit)}, rounded up`,
     `${amount(used)} held + ${amount(asked)} asked > ${amount(limit)}`,
   ];
-  const alsoSetBy = isCapped ? [rules.maxResources] : hasShare ? [rules.weight, rules.minResources] : [];
-  const grounds = { setting: rules.maxAMShare, alsoSetBy, arithmetic };
-  return { kind: "am-limit", queue: path, resource, used, asked, limit, ...grounds };
+  return { ...refusal, arithmetic };
 }
 
 function poolName({ pool }: QueueState): string {

@@ -24,14 +24,16 @@ export class AppLimit {
     return this.count >= this.setting.value;
   }
 
-  refusal(): Refusal {
+  refusal(isBrief = false): Refusal {
     const { owner, count, setting } = this;
+    const refusal: Refusal = { kind: "running-apps-limit", count, limit: setting.value, setting, ...owner };
+    if (isBrief) return refusal;
     const scope = "queue" in owner ? `${owner.queue} and the queues below it` : `user ${owner.user}, in all queues,`;
     const arithmetic = [
       `${scope} may run ${setting.value} at once (${describeOrigin(setting)})`,
       `${count} have been let in; each counts from then on, even while it waits for its ApplicationMaster`,
     ];
-    return { kind: "running-apps-limit", ...owner, count, limit: setting.value, setting, arithmetic };
+    return { ...refusal, arithmetic };
   }
 }
 

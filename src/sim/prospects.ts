@@ -1,0 +1,51 @@
+import { cached } from "../base/collections.js";
+import type { Cluster } from "../model/cluster.js";
+import type { Refusal } from "../model/refusal.js";
+import { groupsInPartition, refuseIfFull, refuseOversize } from "../scheduler/eligibility.js";
+import type { NodeGroup } from "../scheduler/state.js";
+import type { SimStage } from "./job.js";
+
+/** What the nodes, whatever the queues say, have for the requests of one partition, label and size. */
+export class Prospect {
+  readonly hasPartition: boolean;
+  /** Those of the partition that satisfy the label. */
+  readonly groups: readonly NodeGroup[];
+  readonly oversize: Refusal | undefined;
+  private readonly stage: SimStage;
+  private fullness: { readonly version: number; readonly refusal: Refusal | undefined } | undefined;
+
+  constructor(cluster: Cluster, groups: readonly NodeGroup[], stage: SimStage) {
+    const inPartition = groupsInPartition(cluster, groups, stage.partition);
+    this.hasPartition = inPartition.length > 0;
+    this.groups = inPartition.filter((group) => stage.job.mayUse(group));
+    this.oversize = this.groups.length > 0 ? refuseOversize(cluster, this.groups, stage) : undefined;
+    this.stage = stage;
+  }
+
+  /** Finding the nodes full means visiting them all, so the answer is kept for one version of the engine. */
+  refuseIfFull(version: number): Refusal | undefined {
+    if (this.fullness?.version !== version) this.fullness = { version, refusal: refuseIfFull(this.groups, this.stage) };
+    return this.fullness.refusal;
+  }
+}
+
+/** Most jobs ask for the same few things, and share a `Prospect`. */
+export class Prospects {
+  private readonly cluster: Cluster;
+  private readonly groups: readonly NodeGroup[];
+  private readonly byLabel = new Map<Uint8Array | undefined, Map<string, Prospect>>();
+
+  constructor(cluster: Cluster, groups: readonly NodeGroup[]) {
+    this.cluster = cluster;
+    this.groups = groups;
+  }
+
+  /** For a stage that has been granted. */
+  of(stage: SimStage): Prospect {
+    return (stage.prospect ??= cached(
+      cached(this.byLabel, stage.job.eligibleGroups, () => new Map<string, Prospect>()),
+      `${stage.size.join()} ${stage.partition}`,
+      () => new Prospect(this.cluster, this.groups, stage),
+    ));
+  }
+}
