@@ -23,7 +23,7 @@ export interface Queue<Rules = unknown> extends QueueLabels {
   /** Takes jobs. A queue without children may still be a parent, of queues made at submission. */
   readonly isLeaf: boolean;
   readonly state: Setting<"RUNNING" | "STOPPED">;
-  /** Its own lists; whether an ancestor's list also admits a user is the scheduler's rule. */
+  /** Its own lists; `entrancesOf` tells which others also admit a user. */
   readonly submitAcl: Setting<Acl>;
   readonly adminAcl: Setting<Acl>;
   readonly rules: Rules;

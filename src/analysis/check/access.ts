@@ -4,6 +4,7 @@ import type { Subject } from "../../model/check.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
 import { describeRefusal } from "../../model/describe-refusal.js";
 import { findQueue, firstLeaf, type Queue, withAncestors } from "../../model/queue.js";
+import { checksQueueAcls, entrancesOf } from "../../model/queue-access.js";
 import { isWithin } from "../../model/queue-path.js";
 import { Simulation } from "../../sim/simulation.js";
 import { type ExampleJob, exampleJob } from "./example-job.js";
@@ -75,24 +76,19 @@ function rejectionOf(cluster: Cluster, { spec }: ExampleJob): string | undefined
 
 /** Names the list that lets in a user whom the scheduler has admitted. */
 function whyAdmitted(cluster: Cluster, queue: Queue, user: string): string[] {
-  const { scheduling, aclsEnabled, administrators, engine } = cluster;
+  const { scheduling, aclsEnabled } = cluster;
   if (scheduling.kind === "fifo") return ["the FIFO Scheduler admits everyone"];
-  if (!aclsEnabled.value && scheduling.kind !== "fair") return [`ACLs are off (${describeOrigin(aclsEnabled)})`];
-  const lists =
-    engine === "mrv1"
-      ? [
-          { owner: `the list of ${queue.path}`, acl: queue.submitAcl },
-          { owner: "the list of administrators", acl: administrators },
-        ]
-      : withAncestors(scheduling.root, queue).flatMap(({ path, submitAcl, adminAcl }) => [
-          { owner: `the list of ${path}`, acl: submitAcl },
-          { owner: `the administrators' list of ${path}`, acl: adminAcl },
-        ]);
+  if (!checksQueueAcls(cluster)) return [`ACLs are off (${describeOrigin(aclsEnabled)})`];
   const groups = groupsOf(cluster, user);
-  const admitting = lists.filter(({ acl }) => admits(acl.value, user, groups));
-  return admitting.slice(0, 2).map(({ owner, acl }) => {
+  const admitting = entrancesOf(cluster, withAncestors(scheduling.root, queue)).filter(({ acl }) =>
+    admits(acl.value, user, groups),
+  );
+  return admitting.slice(0, 2).map(({ owner, acl, isForAdministrators }) => {
+    const list = owner
+      ? `the ${isForAdministrators ? "administrators' " : ""}list of ${owner.path}`
+      : "the list of administrators";
     const { everyone, users } = acl.value;
     const group = groups.find((name) => acl.value.groups.includes(name));
-    return `${owner} admits ${everyone ? "everyone" : users.includes(user) ? user : `group ${group}`} (${describeOrigin(acl)})`;
+    return `${list} admits ${everyone ? "everyone" : users.includes(user) ? user : `group ${group}`} (${describeOrigin(acl)})`;
   });
 }

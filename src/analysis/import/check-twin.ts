@@ -9,6 +9,7 @@ import { loadCluster } from "../../load.js";
 import { admits } from "../../model/acl.js";
 import { groupsOf } from "../../model/cluster.js";
 import { findQueue, queuesByPath } from "../../model/queue.js";
+import { entrancesOf } from "../../model/queue-access.js";
 import { MEMORY, type Size } from "../../model/resources.js";
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import { Playback } from "../playback.js";
@@ -121,7 +122,10 @@ export function inferGroups(
     const path = queues.has(asked) ? asked : (findQueue<unknown>(cluster.scheduling.root, asked)?.path ?? asked);
     const groups = inferred.get(user) ?? groupsOf(cluster, user);
     const line = path.split(".").map((_, index, names) => queues.get(names.slice(0, names.length - index).join(".")));
-    const acls = line.flatMap((queue) => (queue ? [queue.submitAcl.value, queue.adminAcl.value] : []));
+    const acls = entrancesOf(
+      cluster,
+      line.filter((queue) => queue !== undefined),
+    ).map(({ acl }) => acl.value);
     const group = acls.some((acl) => admits(acl, user, groups)) ? undefined : acls.flatMap((acl) => acl.groups)[0];
     if (group !== undefined) inferred.set(user, [...groups, group]);
   }

@@ -5,6 +5,7 @@ import { admits } from "../../model/acl.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
 import { isMrv1Scheduling } from "../../model/mrv1.js";
 import { allLeaves, lineage, type Queue } from "../../model/queue.js";
+import { entrancesOf } from "../../model/queue-access.js";
 import { MAP_SLOTS, MEMORY } from "../../model/resources.js";
 import { declaredPools } from "../../scheduler/mrv1/fair/pools.js";
 
@@ -45,9 +46,8 @@ export function sampleWorkload(cluster: Cluster, labels: readonly string[]): Sou
 
 /** Someone who may submit there, and is named after the queue if anyone may, for rules that go by user or group. */
 function userOf(cluster: Cluster, queues: readonly Queue[]): string {
-  const lists = queues
-    .flatMap(({ submitAcl, adminAcl }) => (cluster.engine === "mrv1" ? [submitAcl] : [submitAcl, adminAcl]))
-    .map(({ value }) => value);
+  // Not the JobTracker's administrators, whom YARN would not let in.
+  const lists = entrancesOf(cluster, queues.toReversed()).flatMap(({ acl, owner }) => (owner ? acl.value : []));
   const { name } = queues.at(-1)!;
   const candidates = [
     name,

@@ -1,6 +1,7 @@
 import type { Setting } from "../../base/setting.js";
 import type { Acl } from "../../model/acl.js";
 import type { Queue } from "../../model/queue.js";
+import { checksQueueAcls } from "../../model/queue-access.js";
 import { twoQueues, yarnSite } from "../capacity-examples.js";
 import { oncePerLine, type QueueProblem } from "../queues/problems.js";
 import type { Problem, Rule } from "../rule.js";
@@ -24,7 +25,7 @@ export const voidAcl: Rule = {
     const { scheduling, aclsEnabled, engine } = cluster;
     const restricted = queues.find(({ submitAcl }) => restricts(submitAcl));
     if (!restricted) return;
-    if (scheduling.kind !== "fair" && !aclsEnabled.value && !isAlone) {
+    if (!checksQueueAcls(cluster) && !isAlone) {
       yield {
         span: restricted.submitAcl.span!,
         severity: aclsEnabled.span ? "note" : undefined,

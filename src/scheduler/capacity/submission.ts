@@ -4,6 +4,7 @@ import { groupsOf } from "../../model/cluster.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { describeParent } from "../../model/queue.js";
+import { checksQueueAcls, entrancesOf, maySubmit } from "../../model/queue-access.js";
 import { parentPath } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import { toResources } from "../../model/resources.js";
@@ -54,22 +55,15 @@ export function refuseEntry(tree: QueueTree, queue: CapacityQueue, user: string)
 
 export function refuseAccess(tree: QueueTree, queue: CapacityQueue, user: string): Refusal | undefined {
   const { cluster } = tree.context;
-  if (!cluster.aclsEnabled.value) return undefined;
-  const groups = groupsOf(cluster, user);
-  const lineage = [queue];
+  if (!checksQueueAcls(cluster)) return undefined;
+  const line = [queue];
   for (let path = parentPath(queue.path); path !== ""; path = parentPath(path)) {
     const ancestor = tree.draft(path, false);
-    if (typeof ancestor !== "string") lineage.push(ancestor);
+    if (typeof ancestor !== "string") line.push(ancestor);
   }
-  const acls = lineage.flatMap(({ submitAcl, adminAcl }) => [submitAcl, adminAcl]);
-  if (acls.some(({ value }) => admits(value, user, groups))) return undefined;
-  return {
-    kind: "acl",
-    queue: queue.path,
-    user,
-    setting: queue.submitAcl,
-    alsoSetBy: acls.slice(1).filter(({ span }) => span),
-  };
+  if (maySubmit(cluster, line, user)) return undefined;
+  const [setting, ...others] = entrancesOf(cluster, line).map(({ acl }) => acl);
+  return { kind: "acl", queue: queue.path, user, setting, alsoSetBy: others.filter(({ span }) => span) };
 }
 
 /** The priority that a job really gets. */

@@ -4,7 +4,6 @@ import { withRoot } from "../../model/queue-path.js";
 import type { App } from "./app.js";
 import { maximumRefusal, overOwnMaximum, WITHIN_LIMIT } from "./limits.js";
 import { outsidePlan } from "./placement.js";
-import type { QueueState } from "./queue-state.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { RunningApps } from "./running-apps.js";
 
@@ -22,13 +21,10 @@ export function moveTarget(
   // Hadoop asks this before the application has given up its place, so it counts against itself.
   const full = runningApps.fullLimit(app.job.spec.user, target);
   if (full) return describeRefusal(full.refusal());
-  for (let state = target; !isWithin(app.leaf, state); state = state.parent!) {
+  const charged = app.leaf.line();
+  for (let state = target; !charged.includes(state); state = state.parent!) {
     const resource = overOwnMaximum(state, app.used);
     if (resource !== WITHIN_LIMIT) return describeRefusal(maximumRefusal(state, resource, app.used, resourceNames));
   }
   return target.queue;
-}
-
-function isWithin(state: QueueState | undefined, ancestor: QueueState): boolean {
-  return state !== undefined && (state === ancestor || isWithin(state.parent, ancestor));
 }

@@ -1,7 +1,7 @@
-import { admits } from "../../model/acl.js";
 import { type Cluster, groupsOf } from "../../model/cluster.js";
 import type { FairQueue, PlacementRule } from "../../model/fair.js";
 import type { JobSpec } from "../../model/job.js";
+import { entrancesOf, maySubmit } from "../../model/queue-access.js";
 import { asQueueName, withRoot } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { QueueState } from "./queue-state.js";
@@ -82,16 +82,13 @@ export class Placement {
     return this.refuseUser(user, route.nearest, path) ?? route.missing.at(-1) ?? route.nearest.queue;
   }
 
-  /** This scheduler checks its lists even when `yarn.acl.enable` is false. */
   private refuseUser(user: string, nearest: QueueState, path: string): Refusal | undefined {
-    const lists = [];
-    for (let state: QueueState | undefined = nearest; state; state = state.parent)
-      lists.push(state.queue.submitAcl, state.queue.adminAcl);
-    const groups = groupsOf(this.cluster, user);
-    if (lists.some(({ value }) => admits(value, user, groups))) return undefined;
-    const [setting, ...alsoSetBy] = lists.filter(({ span }) => span);
+    const { cluster } = this;
+    const line = nearest.line().map(({ queue }) => queue);
+    if (maySubmit(cluster, line, user)) return undefined;
+    const [setting, ...alsoSetBy] = entrancesOf(cluster, line).flatMap(({ acl }) => (acl.span ? acl : []));
     const arithmetic = [
-      `user ${user} has the groups ${groups.join(", ")}`,
+      `user ${user} has the groups ${groupsOf(cluster, user).join(", ")}`,
       `neither aclSubmitApps nor aclAdministerApps admits them, in ${nearest.queue.path} or in any queue above it`,
     ];
     return { kind: "acl", queue: path, user, setting, alsoSetBy, arithmetic };

@@ -80,6 +80,13 @@ export class QueueState implements Contender {
     this.share = noResources(length);
     this.sharePerWeight = noResources(length);
   }
+
+  /** Itself and its ancestors, up to the root. */
+  line(): QueueState[] {
+    const line: QueueState[] = [this];
+    for (let state = this.parent; state; state = state.parent) line.push(state);
+    return line;
+  }
 }
 
 /** A maximum below the minimum is raised to it. */

@@ -55,8 +55,7 @@ function headroom({ pool, policy, maximum, used }: QueueState, share: Resources)
 
 /** How many ApplicationMasters start in a leaf that has the cluster to itself, while they run no tasks. */
 function runnableApplications(leaf: QueueState, master: Resources): number {
-  const line: QueueState[] = [];
-  for (let state: QueueState | undefined = leaf; state; state = state.parent) line.push(state);
+  const line = leaf.line();
   const counts = master.map((amount, resource) => {
     if (amount === 0) return Infinity;
     const room = Math.min(leaf.total[resource]!, ...line.map(({ maximum }) => maximum[resource]!));

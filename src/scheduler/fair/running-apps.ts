@@ -1,3 +1,4 @@
+import { cached } from "../../base/collections.js";
 import { Heap } from "../../base/heap.js";
 import { describeOrigin, type Setting } from "../../base/setting.js";
 import type { FairScheduling } from "../../model/fair.js";
@@ -89,10 +90,7 @@ export class RunningApps {
 
   private limitsOf(user: string, leaf: QueueState): AppLimit[] {
     const { userMaxApps, userMaxAppsDefault } = this.scheduling;
-    const own = this.users.get(user) ?? new AppLimit(userMaxApps.get(user) ?? userMaxAppsDefault, { user });
-    this.users.set(user, own);
-    const limits = [own];
-    for (let queue: QueueState | undefined = leaf; queue; queue = queue.parent) limits.push(queue.appLimit);
-    return limits;
+    const own = cached(this.users, user, () => new AppLimit(userMaxApps.get(user) ?? userMaxAppsDefault, { user }));
+    return [own, ...leaf.line().map(({ appLimit }) => appLimit)];
   }
 }

@@ -1,10 +1,10 @@
 import { nearest } from "../../base/nearest.js";
 import { listSome } from "../../base/text.js";
-import { admits } from "../../model/acl.js";
-import { type Cluster, groupsOf } from "../../model/cluster.js";
+import type { Cluster } from "../../model/cluster.js";
 import type { JobSpec } from "../../model/job.js";
 import type { JobTrackerSettings } from "../../model/mrv1.js";
 import type { Queue } from "../../model/queue.js";
+import { maySubmit } from "../../model/queue-access.js";
 import type { Refusal } from "../../model/refusal.js";
 import { BASIC_RESOURCE_NAMES, MEMORY } from "../../model/resources.js";
 import { taskCount, taskTypeOf } from "./jobs.js";
@@ -29,12 +29,8 @@ export function refuseSubmission(
 ): Refusal | undefined {
   const { user } = spec;
   if (queue.state.value === "STOPPED") return { kind: "queue-stopped", queue: queue.path, setting: queue.state };
-  if (cluster.aclsEnabled.value) {
-    const groups = groupsOf(cluster, user);
-    if (!admits(queue.submitAcl.value, user, groups) && !admits(cluster.administrators.value, user, groups)) {
-      return { kind: "acl", queue: queue.path, user, setting: queue.submitAcl, alsoSetBy: [cluster.aclsEnabled] };
-    }
-  }
+  if (!maySubmit(cluster, [queue], user))
+    return { kind: "acl", queue: queue.path, user, setting: queue.submitAcl, alsoSetBy: [cluster.aclsEnabled] };
   const tooLarge = (
     resource: string,
     asked: number,
