@@ -10,6 +10,8 @@ import type { Submission } from "./submissions.js";
 const PROGRAM = "example.jar";
 /** What `hadoop jar` takes a task to last. */
 const TASK_MS = 30_000;
+/** Rounds, times the nodes. */
+const MOST_HEARTBEATS = 20_000_000;
 
 export type Conf = Readonly<Record<string, string>>;
 
@@ -67,13 +69,27 @@ function keysOf(
   }).flatMap(([key, value]) => (value === undefined ? [] : [defaultSetting(key, value)]));
 }
 
+/** Bounds what a series of trials may cost. A large job that few nodes will take needs many rounds of heartbeats. */
+export class TrialBudget {
+  private heartbeats = MOST_HEARTBEATS;
+
+  get isSpent(): boolean {
+    return this.heartbeats < 0;
+  }
+
+  /** Plays until the job ends, nothing more can happen, or the budget is spent. */
+  run(simulation: Simulation, job: SimJob): void {
+    simulation.run(Infinity, () => !job.isLive || (this.heartbeats -= simulation.cluster.nodes.length) < 0);
+  }
+}
+
 /** Runs the job alone on an idle cluster. */
-export function tryJob({ cluster }: LoadedCluster, { spec }: ExampleJob): ExampleRun {
+export function tryJob({ cluster }: LoadedCluster, { spec }: ExampleJob, budget: TrialBudget): ExampleRun {
   const hosts = new Set<string>();
   const simulation = new Simulation(cluster, {
     observers: [{ containerStarted: ({ node }) => void hosts.add(node.node.host) }],
   });
   const job = simulation.submit(spec);
-  simulation.run(Infinity, () => !job.isLive);
+  budget.run(simulation, job);
   return { simulation, job, hosts };
 }

@@ -8,13 +8,14 @@ import type { Node } from "../../model/node.js";
 import { isWithin } from "../../model/queue-path.js";
 import { mapsIn } from "../../model/resources.js";
 import { reasonFor } from "../../sim/reason.js";
-import { exampleJob, tryJob } from "./example-job.js";
+import { exampleJob, TrialBudget, tryJob } from "./example-job.js";
 import { kindOfNode, type Opening, openingsTo } from "./openings.js";
 import { leadsInto, type Route, type Routes } from "./routes.js";
 import { holds, refuted, undecided, type Verdict } from "./verdict.js";
 
 /** How many ways in are simulated in search of one that shows the breach. */
 const MOST_LEADS = 24;
+const FEW_MAPS = 50;
 const MOST_MAPS = 100_000;
 const MOST_MAPS_IN_ALL = 300_000;
 
@@ -63,16 +64,17 @@ function isOfQueue({ queue, named }: Route, { queue: path }: Subject): boolean {
 function demonstrate(routes: Routes, leads: readonly Lead[], barred: readonly Node[]): Verdict {
   const { loaded } = routes;
   let obstacle: string | undefined;
+  const budget = new TrialBudget();
   let mapsLeft = MOST_MAPS_IN_ALL;
   for (const maps of mapCounts(loaded.cluster)) {
     const tried = new Set<string>();
     for (const { route, openings } of leads) {
       for (const { conf, because } of openings) {
         const example = exampleJob(loaded, route.submission, conf, maps);
-        if (tried.has(example.command) || maps > mapsLeft) continue;
+        if (tried.has(example.command) || maps > mapsLeft || budget.isSpent) continue;
         mapsLeft -= maps;
         tried.add(example.command);
-        const { simulation, job, hosts } = tryJob(loaded, example);
+        const { simulation, job, hosts } = tryJob(loaded, example, budget);
         const reached = barred.map(({ host }) => host).filter((host) => hosts.has(host));
         if (job.status === "finished" && reached.length > 0) {
           const { path } = route.queue;
@@ -82,20 +84,21 @@ function demonstrate(routes: Routes, leads: readonly Lead[], barred: readonly No
           return refuted({ message, because: reasons, command: example.command, queue: path, hosts: reached });
         }
         const refusal = reasonFor(simulation.engine, job);
-        if (route === leads[0]!.route) obstacle ??= refusal && describeRefusal(refusal);
+        if (route === leads[0]!.route && !budget.isSpent) obstacle ??= refusal && describeRefusal(refusal);
       }
     }
   }
   const { route, node, openings } = leads[0]!;
-  const outcome = obstacle ? `one was held back: ${obstacle}` : "on a busy cluster one may";
+  const otherwise = budget.isSpent ? "the larger ones took too long to play" : "on a busy cluster one may";
+  const outcome = obstacle ? `one was held back: ${obstacle}` : otherwise;
   return undecided(
     `nothing bars a job in ${route.queue.path} from ${node.host}: ${openings[0]!.because.join("; ")}. ` +
       `No example job ran there to its end on an idle cluster; ${outcome}`,
   );
 }
 
-/** One map, then one for each node, then about enough to fill the cluster. */
+/** One map, then a few, then one for each node, then about enough to fill the cluster. */
 function mapCounts({ nodes }: Cluster): number[] {
   const room = sumOf(nodes, ({ size }) => mapsIn(size));
-  return unique([1, nodes.length, Math.max(1, Math.min(room, MOST_MAPS))]);
+  return unique([1, Math.min(FEW_MAPS, nodes.length), nodes.length, Math.max(1, Math.min(room, MOST_MAPS))]);
 }

@@ -7,7 +7,7 @@ import { isRefusal } from "../../scheduler/scheduler.js";
 import type { SimJob } from "../../sim/job.js";
 import { reasonFor } from "../../sim/reason.js";
 import { Simulation } from "../../sim/simulation.js";
-import { type Conf, exampleCommand, exampleJob } from "../check/example-job.js";
+import { type Conf, exampleCommand, exampleJob, TrialBudget } from "../check/example-job.js";
 import type { Submission } from "../check/submissions.js";
 import type { Example, Sketch } from "./change.js";
 import type { Side } from "./side.js";
@@ -15,8 +15,6 @@ import type { Users } from "./user-changes.js";
 
 /** What all the trials of one plan may cost, in containers, nodes and queues simulated. */
 const BUDGET = 400_000;
-/** And in rounds of heartbeats, times the nodes. A large job on few nodes takes many rounds. */
-const HEARTBEAT_BUDGET = 20_000_000;
 const MOST_TRIED = 40;
 const MOST_MAPS = 100_000;
 const MOST_LEADS = 4;
@@ -42,7 +40,7 @@ export class Examples {
   private readonly made = new Map<string, Example>();
   private readonly entrances = new Map<string, Submission | undefined>();
   private budget = BUDGET;
-  private heartbeats = HEARTBEAT_BUDGET;
+  private readonly rounds = new TrialBudget();
 
   constructor(old: Side, next: Side, { all }: Users) {
     this.old = old;
@@ -71,7 +69,7 @@ export class Examples {
     for (const batches of isTried ? leads : []) {
       const containers = sumOf(batches, ({ maps, count }) => (maps + 1) * count);
       const cost = 2 * (containers + nodes.length + this.old.queues.size);
-      if (cost > this.budget || this.heartbeats < 0) break;
+      if (cost > this.budget || this.rounds.isSpent) break;
       this.budget -= cost;
       const [before, after] = [this.outcomeOf(this.old, batches), this.outcomeOf(this.next, batches)];
       if (!before || !after) break;
@@ -90,8 +88,8 @@ export class Examples {
       return Array.from({ length: batch.count }, () => simulation.submit(spec));
     });
     const job = jobs.at(-1)!;
-    simulation.run(Infinity, () => !job.isLive || (this.heartbeats -= side.nodes.size) < 0);
-    return this.heartbeats < 0 ? undefined : describeOutcome(simulation, job);
+    this.rounds.run(simulation, job);
+    return this.rounds.isSpent ? undefined : describeOutcome(simulation, job);
   }
 
   /** Ways to submit it that worked before, where there are any. */
