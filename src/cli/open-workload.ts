@@ -13,6 +13,7 @@ import { attempt, readBounded } from "./disk.js";
 import { type InputStream, openInput, readWhole } from "./input-stream.js";
 import { hint, type Io } from "./io.js";
 import { requireUsable } from "./open-cluster.js";
+import { reshapingFlagIn } from "./trace-options.js";
 
 export interface OpenedWorkload {
   readonly workload: Workload;
@@ -21,14 +22,6 @@ export interface OpenedWorkload {
   /** What was assumed in reading a trace, a sentence each. They are already on stderr; put them in JSON too. */
   readonly assumptions: readonly string[];
 }
-
-const TRACE_FLAGS = {
-  queues: "--queues",
-  users: "--users",
-  labels: "--labels",
-  arrivalRate: "--arrival-rate",
-  jobSize: "--job-size",
-};
 
 /** Reads a workload file or a trace, whichever it is. `options` are those that `withTraceOptions` declares. */
 export async function openWorkload(
@@ -49,7 +42,7 @@ export async function openWorkload(
     );
   }
   if (kind !== "workload") return openTrace(io, input, head, kind, loaded, options);
-  const flag = Object.entries(TRACE_FLAGS).find(([key]) => options[key as keyof TraceOptions] !== undefined)?.[1];
+  const flag = reshapingFlagIn(options);
   if (flag)
     throw new UsageError(`${flag} reshapes a trace, and ${path} is a workload file`, "leave it out, and edit the file");
   return openWorkloadFile(io, decode(path, await readWhole(input, path)), loaded);

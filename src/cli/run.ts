@@ -14,7 +14,9 @@ export async function runLbs(args: readonly string[], io: Io): Promise<number> {
   try {
     const program = createProgram(io);
     for (const define of COMMANDS) define(program, io, (code) => (exitCode = code));
-    await program.parseAsync(args, { from: "user" });
+    for (const command of program.commands)
+      command.showHelpAfterError(wrap(`Usage: lbs ${command.name()} ${command.usage()}`));
+    await program.parseAsync(inUsualOrder(program, args), { from: "user" });
     return exitCode;
   } catch (error) {
     return reportFailure(io, error);
@@ -36,9 +38,17 @@ function createProgram(io: Io): Command {
   return withExamples(program, "lbs init && lbs simulate workload.yaml");
 }
 
+/** Takes `--config` before the command, as Hadoop does, and has `help COMMAND` answered by the command itself. */
+function inUsualOrder(program: Command, args: readonly string[]): readonly string[] {
+  const [first, second, third] = args;
+  if (first === "--config" && third !== undefined) return [third, first, second!, ...args.slice(3)];
+  if (first !== "help" || second === undefined || second === "help") return args;
+  return program.commands.some((command) => command.name() === second) ? [second, "--help"] : [second];
+}
+
 /** Commander's advice gets a line of its own. */
 function foldComplaint(text: string): string {
-  const sentences = text.trimEnd().split(/(?<= is invalid\.) |\n(?=\(Did you mean)/);
+  const sentences = text.trimEnd().split(/(?<= is invalid(?: for argument '\w+')?\.) |\n(?=\(Did you mean)/);
   return sentences.map((sentence) => `${wrap(sentence)}\n`).join("");
 }
 

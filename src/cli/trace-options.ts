@@ -1,10 +1,18 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Weighted } from "../config/traces/trace-options.js";
+import type { TraceOptions, Weighted } from "../config/traces/trace-options.js";
 import { wholeNumberArgument } from "./arguments.js";
 
 const MOST_USERS = 100_000;
 const MOST_FACTOR = 1_000_000;
 const DECIMAL = /^\s*(\d+\.?\d*|\.\d+)\s*$/;
+
+const RESHAPING_FLAGS = {
+  queues: "--queues",
+  users: "--users",
+  labels: "--labels",
+  arrivalRate: "--arrival-rate",
+  jobSize: "--job-size",
+};
 
 /** Gives a command that takes a workload the flags of `TraceOptions`. Pass its options on to `openWorkload`. */
 export function withTraceOptions(command: Command): Command {
@@ -17,6 +25,11 @@ export function withTraceOptions(command: Command): Command {
     .option("--arrival-rate <factor>", "submit jobs this many times as fast", factor)
     .option("--job-size <factor>", "give jobs this many times as many tasks", factor)
     .optionsGroup("Options:");
+}
+
+/** The first flag that was given and that only a trace can obey. */
+export function reshapingFlagIn(options: TraceOptions): string | undefined {
+  return Object.entries(RESHAPING_FLAGS).find(([key]) => options[key as keyof TraceOptions] !== undefined)?.[1];
 }
 
 function weightedList(text: string): Weighted[] {

@@ -1,4 +1,4 @@
-import { structuredPatch } from "diff";
+import { createPatch, OMIT_HEADERS } from "diff";
 import { printable } from "../base/text.js";
 import type { EditedFiles } from "../config/edit/apply-edits.js";
 import { isAbsolutePath } from "../config/files.js";
@@ -13,17 +13,15 @@ function isOutOfReach(path: string): boolean {
 export function unifiedDiff(changes: EditedFiles["changes"]): string {
   const plain = changes.map((change) => ({ ...change, name: change.name.replace(/^(?:\.\/)+/, "") }));
   const far = plain.find(({ name, path }) => isOutOfReach(path) && !isOutOfReach(name));
-  const heading = far ? [`In ${far.path.slice(0, -far.name.length)}:`] : [];
+  const heading = far ? `In ${far.path.slice(0, -far.name.length)}:\n` : "";
   const named = plain.map((change) => (far ? { ...change, path: change.name } : change));
-  const lines = named.flatMap(({ path, before, after }) => [
-    `--- ${before === undefined ? "/dev/null" : path}`,
-    `+++ ${path}`,
-    ...structuredPatch(path, path, before ?? "", after, "", "", { context: 1 }).hunks.flatMap((hunk) => [
-      `@@ -${hunk.oldLines === 0 ? hunk.oldStart - 1 : hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-      ...hunk.lines,
-    ]),
-  ]);
-  return [...heading, ...lines].map((line) => `${line}\n`).join("");
+  const patches = named.map(({ path, before, after }) => {
+    // `patch` ends a name at its first space, unless a tab follows it.
+    const name = path.includes(" ") ? `${path}\t` : path;
+    const hunks = createPatch(path, before ?? "", after, "", "", { context: 1, headerOptions: OMIT_HEADERS });
+    return `--- ${before === undefined ? "/dev/null" : name}\n+++ ${name}\n${hunks === "\n" ? "" : hunks}`;
+  });
+  return heading + patches.join("");
 }
 
 /** Lines keep their endings, which `patch` compares. */

@@ -40,6 +40,11 @@ test.each([
   expect(JSON.stringify(log)).toContain(`"uri":"${uri}"`);
 });
 
+test("a diff ends a name that has a space with a tab, for patch", () => {
+  const diff = unifiedDiff([{ name: "a.xml", path: "my conf/a.xml", before: "a\n", after: "" }]);
+  expect(diff).toBe("--- my conf/a.xml\t\n+++ my conf/a.xml\t\n@@ -1,1 +0,0 @@\n-a\n");
+});
+
 test("a diff names the directory on a drive, and the file from there", () => {
   const diff = unifiedDiff([{ name: "./sub/a.xml", path: "D:/conf/sub/a.xml", before: "a\n", after: "b\n" }]);
   expect(diff.split("\n").slice(0, 2)).toEqual(["In D:/conf/:", "--- sub/a.xml"]);

@@ -84,6 +84,7 @@ test("complaints and hints fit", async () => {
     ...[`lint ${long}`, `init ${long}`, `init labels ${long}`, `simulate ${long}`, `completion ${long}`, "nodes a b c"],
     ...[`hadoop ${long}`, `hadoop job -${long}`, `yarn application -list -${long}`, "hadoop mradmin -refreshQueues"],
     ...[`yarn rmadmin -addToClusterNodeLabels _${long}`, `yarn rmadmin -replaceLabelsOnNode n=${long}`],
+    ...[`hadoop fs -ls s3a://${long}`, "migrate", "hod allocate --confg x"],
     ...[`hod ${long}`, "hod allocate -d mine -n 99", `hod allocate --${long}`, `hadoop jar x -Dlbs.job.${long}=1`],
     ...[`import ${recorded("capacity", "")} a${long}`, `import ${recorded("fair", "")} twin --anonymize`],
   ]) {

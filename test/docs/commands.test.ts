@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands.js";
 import { PROGRAM_NAMES } from "../../src/cli/commands/hadoop.js";
 import { wordsAfter } from "../../src/cli/hadoop/programs.js";
-import { workspace } from "../support/cli.js";
+import { unwrapped, workspace } from "../support/cli.js";
 import { packageRoot } from "../support/paths.js";
 
 const program = new Command().enablePositionalOptions().helpCommand(false);
@@ -42,6 +42,8 @@ describe.each(ours.map((command) => [command.name(), command] as const))("lbs %s
 
 test.each([
   ["simulat", "simulate"],
+  ["help simulat", "simulate"],
+  ["hod allocate --confg x", "--config"],
   ["lint --stritc", "--strict"],
   ["hadoop jbo", "job"],
   ["hadoop job -showlables", "-showlabels"],
@@ -50,7 +52,27 @@ test.each([
 ])("lbs %s suggests %s", async (words, meant) => {
   const { code, stderr } = await workspace().lbs(...words.split(" "));
   expect(code).not.toBe(0);
-  expect(stderr).toMatch(new RegExp(`did you mean "?${meant}`, "i"));
+  expect(unwrapped(stderr)).toMatch(new RegExp(`did you mean "?${meant}`, "i"));
+});
+
+test.each([
+  ["help hadoop", "hadoop --help"],
+  ["--config etc nodes big", "nodes big --config etc"],
+  ["--config etc yarn node -list", "yarn --config etc node -list"],
+  ["nodes --config etc --label big", "nodes --config etc big"],
+])("lbs %s is lbs %s", async (...spellings) => {
+  const { lbs } = workspace();
+  await lbs("init", "labels", "etc");
+  const { code, stdout } = await lbs(...spellings[0].split(" "));
+  expect([code, stdout]).toEqual([0, (await lbs(...spellings[1].split(" "))).stdout]);
+});
+
+test.each([
+  ["simulate --workload workload.yaml", "Usage: lbs simulate [options] <workload>"],
+  ["hadoop job -list --config .", "`hadoop --config DIR job`"],
+  ["shares --queues a", "--queues has no effect"],
+])("lbs %s answers %s", async (words, answer) => {
+  expect((await workspace({ fixture: "labels" }).lbs(...words.split(" "))).stderr).toContain(answer);
 });
 
 test("a long output survives | head", () => {

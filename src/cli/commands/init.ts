@@ -52,5 +52,5 @@ function writeExample(io: Io, example: string, directory: string, { format }: In
   if (format === "json") return printJson(io, { example, directory, files });
   print(io, files.map((name) => wrap(`wrote ${join(directory, name)}`)).join("\n"));
   const enter = directory === "." ? "" : `cd ${shellWord(directory)} && `;
-  hintCommand(io, "next:", `${enter}${files.includes("workload.yaml") ? "lbs simulate workload.yaml" : "lbs lint"}`);
+  hintCommand(io, "next:", `${enter}lbs simulate workload.yaml`);
 }

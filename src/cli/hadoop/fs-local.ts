@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix, resolve, sep } from "node:path";
+import { UsageError } from "../../base/finding.js";
 import { withoutFileScheme } from "../../config/files.js";
 import { attempt, isDirectory, makeDirectory, readBounded, readBoundedFrom } from "../disk.js";
 import type { Io } from "../io.js";
@@ -10,9 +11,12 @@ import { MISSING, PathError } from "./fs-paths.js";
 
 // All that `hadoop fs` does outside the virtual file system.
 
-export const TOO_LARGE =
-  `the virtual file system holds ${FILE_SYSTEM_BYTES / 2 ** 20} MB; ` +
-  "to give a job a large input, pass it -Dlbs.job.input.size=20g";
+export function tooLarge(name: string): UsageError {
+  const limit = `the virtual file system holds ${FILE_SYSTEM_BYTES / 2 ** 20} MB`;
+  return new UsageError(
+    `${name} does not fit: ${limit}; to give a job a large input, pass it -Dlbs.job.input.size=20g`,
+  );
+}
 
 /** A file or a directory, by its path beneath what the user named. */
 export interface LocalEntry {
@@ -33,7 +37,7 @@ export function readLocal(io: Io, name: string): LocalEntry[] {
   let totalBytes = 0;
   const add = (beneath: string, bytes: Uint8Array): void => {
     totalBytes += bytes.length;
-    if (totalBytes > FILE_SYSTEM_BYTES) throw new PathError(name, TOO_LARGE);
+    if (totalBytes > FILE_SYSTEM_BYTES) throw tooLarge(name);
     entries.push({ beneath, content: toContent(bytes) });
   };
   const root = localPath(io, name);

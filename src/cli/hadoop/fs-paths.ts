@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { UsageError } from "../../base/finding.js";
 import { clusterPath, type FileSystem } from "../state/file-system.js";
 import type { SavedEntry } from "../state/format.js";
 
@@ -24,7 +25,8 @@ export function homeOf(user: string): string {
 
 export function absolutePath(name: string, user: string): string {
   const path = name === "" ? undefined : clusterPath(name, homeOf(user));
-  if (path === undefined) throw new PathError(name, "not on the virtual file system, which is the only one simulated");
+  if (path === undefined)
+    throw new UsageError(`${name} is not on the virtual file system, which is the only one simulated`);
   return path;
 }
 

@@ -8,9 +8,9 @@ import { hint } from "../io.js";
 import { FILE_SYSTEM_BYTES } from "../state/file-system.js";
 import { sizeOf, toBytes } from "../state/format.js";
 import { dateTime } from "../state/job-ids.js";
-import { type LocalEntry, localName, localPath, readLocal, TOO_LARGE, writeLocal } from "./fs-local.js";
+import { type LocalEntry, localName, localPath, readLocal, tooLarge, writeLocal } from "./fs-local.js";
 import { absolutePath, homeOf, matchingEntries, MISSING, nameBeneath, type Named, PathError } from "./fs-paths.js";
-import { type Call, fail, say, type Tool, type Verb } from "./words.js";
+import { type Call, complain, fail, say, type Tool, type Verb } from "./words.js";
 
 interface Destination {
   /** As messages should call it. */
@@ -63,7 +63,7 @@ function each<T>({ io, word }: Call, items: readonly T[], act: (item: T) => numb
       code = act(item) || code;
     } catch (error) {
       if (!(error instanceof PathError || error instanceof UsageError)) throw error;
-      code = fail(io, `${word}: ${error.message}`, 1);
+      code = (error instanceof PathError ? fail : complain)(io, `${word}: ${error.message}`, 1);
     }
   }
   return code;
@@ -128,7 +128,7 @@ function store(call: Call, top: Destination, entries: readonly LocalEntry[]): vo
     if (existing?.content && !(content && call.options.has("f"))) throw new PathError(name, "File exists");
     totalBytes += (content ? sizeOf(content) : 0) - (existing?.content ? sizeOf(existing.content) : 0);
   }
-  if (totalBytes > FILE_SYSTEM_BYTES) throw new PathError(top.name, TOO_LARGE);
+  if (totalBytes > FILE_SYSTEM_BYTES) throw tooLarge(top.name);
   for (const { beneath, content } of entries) {
     const entry = { path: posix.join(top.path, beneath), owner: call.user, modifiedMs: nowMs, content };
     if (!fileSystem.put(entry)) throw new PathError(top.name, "Is not a directory");

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Command, CommanderError } from "commander";
+import { Command } from "commander";
 import { UsageError } from "../../base/finding.js";
 import { listSome } from "../../base/text.js";
 import { readSource } from "../disk.js";
 import { hint, type Io } from "../io.js";
+import { parseQuietly } from "./words.js";
 
 export const HOD_EXIT = {
   configuration: 1,
@@ -54,10 +55,7 @@ const MODELLED: readonly string[] = [
 
 export function readHodOptions(io: Io, args: readonly string[]): HodOptions {
   const given = new Map<string, string>();
-  const command = new Command()
-    .helpOption(false)
-    .exitOverride()
-    .configureOutput({ writeErr: () => {} });
+  const command = new Command();
   const longNames = args.flatMap((arg) => /^--([\w-]+\.[\w-]+)(?:=|$)/.exec(arg)?.[1] ?? []);
   const letters = new Map<string, string>(
     Object.entries(SHORT_OPTIONS).map(([letter, name]) => [name, `-${letter}, `]),
@@ -69,12 +67,8 @@ export function readHodOptions(io: Io, args: readonly string[]): HodOptions {
       given.set(name, isList && given.has(name) ? `${given.get(name)},${value}` : value);
     });
   }
-  try {
-    command.parse(args, { from: "user" });
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    throw new HodError(HOD_EXIT.arguments, error.message.replace(/^error: /, ""));
-  }
+  const complaint = parseQuietly(command, args);
+  if (complaint !== undefined) throw new HodError(HOD_EXIT.arguments, complaint);
   return new Map([...readHodrc(io, given.get("config")), ...given]);
 }
 

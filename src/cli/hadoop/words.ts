@@ -85,6 +85,8 @@ export async function runTool(tool: Tool, { io, name, config, args: written }: I
     print(io, usage(tool, name));
     return 0;
   }
+  if (strangers.includes("--config"))
+    return complain(io, `--config goes before the command: \`${name.replace(" ", " --config DIR ")}\``);
   const unsimulated = strangers.find((arg) => tool.notSimulated.some((word) => isWord(arg, word)));
   if (unsimulated) return failNotSimulated(io, `\`${name} ${unsimulated}\``, name);
   if (!verb) {
@@ -126,20 +128,26 @@ function isWord(arg: string, word: string): boolean {
 
 function parse(verb: Verb, args: readonly string[]): Pick<Call, "operands" | "options"> | string {
   const options = new Map<string, string>();
-  const command = new Command()
-    .helpOption(false)
-    .exitOverride()
-    .configureOutput({ writeErr: () => {} });
+  const command = new Command();
   for (const operand of verb.syntax.split(" ").slice(1)) command.argument(operand);
   for (const option of verb.options ?? []) {
     command.option(`-${option}`);
     command.on(`option:${wordOf(option)}`, (value?: string | null) => options.set(wordOf(option), value ?? ""));
   }
+  return parseQuietly(command, args)?.replace("'--", "'-") ?? { operands: command.args, options };
+}
+
+/** Returns commander's complaint, if it has one, and lets it print nothing. */
+export function parseQuietly(command: Command, args: readonly string[]): string | undefined {
+  command
+    .helpOption(false)
+    .exitOverride()
+    .configureOutput({ writeErr: () => {} });
   try {
-    return { operands: command.parse(args, { from: "user" }).args, options };
+    return void command.parse(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    return error.message.replace(/^error: /, "").replace("'--", "'-");
+    return error.message.replace(/^error: /, "").replace("\n", " ");
   }
 }
 

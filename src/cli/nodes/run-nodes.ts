@@ -4,22 +4,25 @@ import { plural } from "../../base/units.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { caveatFields } from "../../report/caveats.js";
 import { renderTable } from "../../report/table.js";
-import { currentUser, EXIT, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
+import { currentUser, hint, type Io, print, printJson, styleOf, warn } from "../io.js";
 import { openCluster } from "../open-cluster.js";
 
 export interface NodesOptions {
+  readonly label?: string;
   readonly queue?: string;
   readonly user?: string;
   readonly config?: string;
   readonly format: string;
 }
 
-export async function runNodes(io: Io, text: string | undefined, options: NodesOptions): Promise<number> {
+export async function runNodes(io: Io, text: string | undefined, options: NodesOptions): Promise<void> {
+  if (text !== undefined && options.label !== undefined)
+    throw new UsageError("the label is given twice", "leave out the argument or --label");
   if (options.user !== undefined && options.queue === undefined)
     throw new UsageError("--user needs --queue", "name the queue that the user submits to");
   const loaded = openCluster(io, options);
   const { cluster } = loaded;
-  const query = { label: text, queue: options.queue, user: options.user ?? currentUser(io) };
+  const query = { label: text ?? options.label, queue: options.queue, user: options.user ?? currentUser(io) };
   const { expression, queue, nodes, steps, warnings } = await selectNodes(loaded, query);
   for (const step of steps) hint(io, step);
   for (const warning of warnings) warn(io, warning);
@@ -44,5 +47,4 @@ export async function runNodes(io: Io, text: string | undefined, options: NodesO
   else if (nodes.length === 0)
     warn(io, `no node is open to ${expression ?? "a job with no label"}, so the job would not run`);
   else if (options.format !== "json") hint(io, expression === null ? count : `${count} for ${expression}`);
-  return EXIT.fine;
 }

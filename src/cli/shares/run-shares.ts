@@ -5,9 +5,10 @@ import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { caveatFields } from "../../report/caveats.js";
 import { renderComparedShares } from "../../report/compared-shares.js";
 import { notesOnShares, renderShares } from "../../report/shares.js";
-import { hint, type Io, print, printJson, styleOf } from "../io.js";
+import { hint, type Io, print, printJson, styleOf, warn } from "../io.js";
 import { openCluster } from "../open-cluster.js";
 import { openWorkload } from "../open-workload.js";
+import { reshapingFlagIn } from "../trace-options.js";
 
 export interface SharesOptions extends TraceOptions {
   readonly config?: string;
@@ -23,6 +24,8 @@ export async function runShares(io: Io, path: string | undefined, options: Share
       "name both, as in `lbs shares workload.yaml --until 2m`, or neither",
     );
   }
+  const idleFlag = path === undefined && reshapingFlagIn(options);
+  if (idleFlag) warn(io, `${idleFlag} has no effect: it reshapes a trace, and none is named`);
   const loaded = openCluster(io, options);
   const opened = path === undefined ? undefined : await openWorkload(io, path, loaded, options);
   const moment = { untilMs: options.until ?? 0, replacements: opened?.replacements };

@@ -105,7 +105,7 @@ export async function resetCluster(io: Io, config: string | undefined): Promise<
 export function hodParentOf(files: ConfigFiles): string | undefined {
   const ignore = (): void => {};
   const properties = readProperties(new SourceSet(files, ignore), "hadoop-site.xml", ignore);
-  return properties.findLast(({ name }) => name === HOD_PARENT_KEY)?.value;
+  return properties.findLast(({ name }) => name === HOD_PARENT_KEY)?.value || undefined;
 }
 
 function locate(io: Io, config: string | undefined): Target {
