@@ -17,7 +17,10 @@ const ROWS: readonly (readonly [string, (score: NamedScore) => string | undefine
   ["took, mean", ({ turnaround }) => time(turnaround?.meanMs)],
   ["took, median", ({ turnaround }) => time(turnaround?.medianMs)],
   ["took, 95%", ({ turnaround }) => time(turnaround?.p95Ms)],
-  ["all done at", ({ ending, endMs }) => time(ending === "done" ? endMs : undefined)],
+  [
+    "all done at",
+    ({ ending, endMs, neverFinish }) => time(ending === "done" && neverFinish.length === 0 ? endMs : undefined),
+  ],
   ["utilisation", ({ utilisation }) => percent(utilisation)],
   ["fairness", ({ fairness }) => fairness?.toFixed(2)],
   [

@@ -148,3 +148,9 @@ test("a failure that several schedulers share is told once", async () => {
   const { stdout } = await workspace({ files }).lbs("compare", "workload.yaml", "--scheduler", "fifo,fair");
   expect(stdout.match(/^Under [^:]*/gm)).toEqual(["Under fifo, fair"]);
 });
+
+test("a Capacity Scheduler without a file says how to get one, and has no time at which all is done", async () => {
+  const { stdout, stderr } = await workspace({ fixture: "labels" }).lbs("compare", "workload.yaml");
+  expect(stdout).toMatch(/^all done at .* -$/m);
+  expect(unwrapped(stderr)).toContain("lbs migrate --to capacity");
+});

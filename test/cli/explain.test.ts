@@ -180,11 +180,11 @@ describe("when no edit helps", () => {
       "--queue",
       "Marketing.Reports",
       "--label",
-      "slow",
+      "slow && good",
     );
-    expect(label.effective).toBe("big && slow");
+    expect(label.effective).toBe("big && slow && good");
     expect(nodes.map((step: { nodes: number }) => step.nodes)).toEqual([6, 0]);
-    expect(fix).toMatchObject({ verified: false, advice: expect.stringContaining("perfnode201") });
+    expect(fix).toMatchObject({ verified: false, advice: expect.stringContaining("perfnode204") });
   });
 });
 
@@ -336,4 +336,70 @@ test("when lifting the limit gains nothing, the one behind it is named", async (
   ).jobs;
   expect([reason.kind, fix.verified, fix.next.kind]).toEqual(["am-limit", false, "cluster-full"]);
   expect(fix.advice).toContain("add a node");
+});
+
+describe("a MapR queue's label is changed", () => {
+  const labels = { "node.labels": "n1 big\nn2 good\nn3 good\n" };
+  const site = { "node.labels.file": "node.labels" };
+  const inFair = (label: string, policy = "AND") => ({
+    ...fair(`<queue name="a"><label>${label}</label><labelPolicy>${policy}</labelPolicy></queue>`, site),
+    ...labels,
+  });
+  const inMrv1 = (label: string) =>
+    mrv1("fifo", {
+      "mapred-site.xml": siteXml({
+        "mapreduce.jobtracker.node.labels.file": "node.labels",
+        "mapred.queue.names": "a",
+        "mapred.queue.a.label": label,
+      }),
+      ...labels,
+    });
+  test.each([
+    ["to take in the job's", inFair("big"), "good", "big || good"],
+    ["under Capacity", { ...capacity({ "root.a.label": "big" }, site), ...labels }, "good", "big || good"],
+    ["where it is misspelt", inMrv1("bigg"), "", "big"],
+    ["where it asks too much", inFair("big &amp;&amp; good"), "", "big"],
+    [
+      "or its policy, where that overrides the job's label",
+      inFair("!big &amp;&amp; !good &amp;&amp; big &amp;&amp; good", "PREFER_QUEUE"),
+      "good",
+      "OR",
+    ],
+  ])("%s", async (_, files, label, after) => {
+    const { reason, fix } = await probe(files, "--queue", "a", "--label", label);
+    expect(reason.kind).toBe("label-mismatch");
+    expect(fix).toMatchObject({ verified: true, edits: [{ after }], advice: expect.stringContaining("other jobs") });
+  });
+
+  test("never to override a job's label that no node has", async () => {
+    expect((await probe(inFair("big"), "--queue", "a", "--label", "big && good")).fix.edits).toEqual([]);
+  });
+});
+
+test("Fair preemption that needs a switch, a timeout and a threshold gets all three", async () => {
+  const jobs = [
+    { name: "hog", queue: "a", containers: { count: 62, duration: "forever" } },
+    {
+      name: "late",
+      queue: "b",
+      submit: "2m",
+      containers: { count: 1, memory: "8g", duration: "forever" },
+      am: { memory: "4g" },
+    },
+  ];
+  const body = `<queue name="a"/><queue name="b"><fairSharePreemptionThreshold>0.1</fairSharePreemptionThreshold></queue>`;
+  const files = { ...fair(body), "workload.yaml": yamlFile({ jobs }) };
+  const { fix } = (await workspace({ files }).json("explain", "late", "--workload", "workload.yaml")).jobs[0];
+  expect(fix.edits.map(({ property }: { property: string }) => property)).toEqual([
+    "yarn.scheduler.fair.preemption",
+    "fairSharePreemptionTimeout",
+    "fairSharePreemptionThreshold",
+  ]);
+});
+
+test("limits that stand one behind another are lifted together", async () => {
+  const none = "<maxRunningApps>0</maxRunningApps>";
+  const body = `<queue name="p">${none}<queue name="a">${none}<maxAMShare>0.01</maxAMShare></queue></queue><user name="ann">${none}</user>`;
+  const { fix } = await probe(fair(body), "--queue", "p.a");
+  expect([fix.verified, fix.edits.length]).toEqual([true, 4]);
 });

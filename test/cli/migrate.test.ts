@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
 import { readDirectory } from "../support/directories.js";
 import { queue } from "../support/fair.js";
-import { fixtureFiles } from "../support/play.js";
+import { fixtureFiles, yamlFile } from "../support/play.js";
+import { SWIM } from "../support/traces.js";
+import { siteXml } from "../support/xml.js";
 
 const MIGRATE = ["migrate", "--to", "capacity", "../new"];
 
@@ -97,4 +99,31 @@ test("it will not write over the old directory", async () => {
   const { lbs, cwd } = workspace({ fixture: "fair" });
   expect((await lbs("migrate", "--to", "capacity", ".")).code).toBe(2);
   expect(readDirectory(cwd)).toEqual(fixtureFiles("fair"));
+});
+
+const FIFO = { "cluster.yaml": yamlFile({ scheduler: "fifo", nodes: [{ hosts: "n[1-2]" }] }) };
+
+test("from FIFO, the jobs of a trace share one queue, whichever they name", async () => {
+  const { json } = workspace({ files: { ...FIFO, "day.tsv": SWIM } });
+  const { from, proof } = await json(...MIGRATE, "--workload", "day.tsv", "--queues", "etl=1");
+  expect([from, proof.jobs]).toEqual(["fifo", 2]);
+  const { jobs } = await json("simulate", "../new/workload.yaml", "--config", "../new");
+  expect(jobs).toMatchObject(Array(2).fill({ queue: "root.default", state: "finished" }));
+});
+
+test("a proof that stops early says so", async () => {
+  const { proof } = await workspace({ fixture: "labels" }).json(...MIGRATE, "workload.yaml", "--until", "5s");
+  expect(proof).toMatchObject({ changes: [], caveats: [expect.stringContaining("stop at 5s")] });
+});
+
+test("the site's default queue does not take a job out of its user's pool", async () => {
+  const files = {
+    "cluster.yaml": yamlFile({ engine: "mrv1", scheduler: "fair", nodes: [{ hosts: "n[1-2]" }] }),
+    "mapred-site.xml": siteXml({ "mapred.queue.names": "etl", "mapred.job.queue.name": "etl" }),
+    "workload.yaml": yamlFile({ jobs: [{ name: "j", user: "ann", maps: { count: 1, duration: "1m" } }] }),
+  };
+  const { json } = workspace({ files });
+  const { proof } = await json(...MIGRATE, "workload.yaml");
+  const { jobs } = await json("simulate", "../new/workload.yaml", "--config", "../new");
+  expect([jobs[0].queue, proof.changes]).toEqual(["root.ann", []]);
 });

@@ -66,6 +66,10 @@ export interface Explanation {
   readonly fix?: Fix;
 }
 
+const LABEL_PROPERTY = /(?:^|\.)label(?:[.-]?policy)?$/i;
+const RELABELLING_ADVICE =
+  "see that the queue's other jobs may use those nodes too, as `lbs plan` shows; if not, change the job's label or queue instead";
+
 /** The jobs that are refused, or hold less than they ask for. */
 export function heldBackJobs({ jobs, engine }: Simulation): SimJob[] {
   return jobs.filter((job) => reasonFor(engine, job) !== undefined);
@@ -181,7 +185,10 @@ class Explainer {
       };
     const isMisspelt = ["unknown-queue", "placement"].includes(predicament.refusal.kind) && intendedQueue(cluster, job);
     const attempt = isMisspelt ? undefined : await this.finder.find(index, predicament);
-    if (attempt) return this.verifiedFix(index, attempt, this.editor);
+    if (attempt) {
+      const isRelabelled = attempt.edits.some((edit) => edit.kind !== "text" && LABEL_PROPERTY.test(edit.property));
+      return { ...this.verifiedFix(index, attempt, this.editor), ...(isRelabelled && { advice: RELABELLING_ADVICE }) };
+    }
     if (longer && preemptionObstacles(predicament).length > 0) {
       const later = await (this.longer ??= new Explainer(longer())).fixFor(job, predicament);
       if (later.verified) return later;
@@ -248,6 +255,8 @@ function notesOn(job: SimJob, predicament: Predicament | undefined): string[] {
   }
   return [
     ...notes,
-    ...preemptionObstacles(predicament).map(({ sentence, origin }) => `${sentence} (${describeOrigin(origin)})`),
+    ...preemptionObstacles(predicament)
+      .filter(({ isDoubtful }) => !isDoubtful)
+      .map(({ sentence, origin }) => `${sentence} (${describeOrigin(origin)})`),
   ];
 }

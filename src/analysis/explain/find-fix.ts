@@ -7,7 +7,7 @@ import { leversFor } from "./levers/levers.js";
 import type { Outcome, Situation, Trial } from "./situation.js";
 
 /** How many limits in a row one fix may lift, when lifting the first alone gains the job nothing. */
-const MOST_LIMITS = 3;
+const MOST_LIMITS = 5;
 /** The most simulations that one command runs. */
 const MOST_TRIALS = 300;
 const TRIALS_AT_ONCE = 4;

@@ -70,7 +70,8 @@ export function fromMrv1(cluster: Cluster, old: Mrv1Scheduling, askedSlotMb: num
   const counts = nodes.map(({ size }) => size.vcores);
   const usual = nodes[0]?.size ?? slots(4);
   const largest = slots(counts.reduce((most, count) => Math.max(most, count), usual.vcores));
-  const closed = cluster.aclsEnabled.value && (old.kind !== "mrv1-fair" || BY_QUEUE.test(old.poolNameProperty));
+  const keepsQueues = old.kind !== "mrv1-fair" || BY_QUEUE.test(old.poolNameProperty);
+  const closed = cluster.aclsEnabled.value && keepsQueues;
   const administrators = formatAcl(cluster.administrators.value);
   const { children, template } = queues;
   const keys = closed ? { acl_submit_applications: " ", acl_administer_queue: administrators } : {};
@@ -102,7 +103,8 @@ export function fromMrv1(cluster: Cluster, old: Mrv1Scheduling, askedSlotMb: num
       "yarn.app.mapreduce.am.resource.mb": slotMb,
       "yarn.app.mapreduce.am.command-opts": `-Xmx${Math.floor(slotMb * 0.8)}m`,
     },
-    obsolete: OBSOLETE,
+    // Where pools become the queues, a default queue in the site files would take every job out of its pool.
+    obsolete: keepsQueues ? OBSOLETE : new RegExp(`${OBSOLETE.source}|${BY_QUEUE.source}`),
     accountedFor: ACCOUNTED_FOR,
     labelsOf: queues.labelsOf,
     pathOf: queues.pathOf ?? ((job) => `root.${queueName(job.queue ?? "default")}`),

@@ -38,11 +38,15 @@ export function withSomeNodes(loaded: LoadedCluster, size?: Node["size"]): Loade
   return { ...loaded, cluster: { ...cluster, nodes } };
 }
 
+interface Staging {
+  readonly loaded: LoadedCluster;
+  readonly workload: Workload;
+}
+
 /** Plays the workload on the old cluster, and its translation on the new one. */
 export function prove(
-  old: LoadedCluster,
-  next: LoadedCluster,
-  workload: Workload,
+  { loaded: old, workload }: Staging,
+  { loaded: next, workload: translated }: Staging,
   migration: Migration,
   untilMs?: number,
 ): Proof {
@@ -50,11 +54,9 @@ export function prove(
   const slotMb = cluster.scheduling.kind === "capacity" ? cluster.scheduling.allocation.minimum[0]! : 0;
   const fromSlots = { memoryMb: 2 * STAND_IN_NODES.slots * slotMb, vcores: 2 * STAND_IN_NODES.slots };
   const before = timeRun(withSomeNodes(old), workload, { untilMs });
-  const after = timeRun(
-    withSomeNodes(next, old.cluster.engine === "mrv1" ? fromSlots : undefined),
-    { ...workload, jobs: migration.jobs },
-    { untilMs },
-  );
+  const after = timeRun(withSomeNodes(next, old.cluster.engine === "mrv1" ? fromSlots : undefined), translated, {
+    untilMs,
+  });
   const partitions = new Map(cluster.nodes.map(({ host, partition }) => [host, partitionTitle(partition)]));
   const kindOfHost = cluster.partitions.length > 0 ? (host: string): string => partitions.get(host)! : undefined;
   const paths = new Map(workload.jobs.map((job) => [job.name, migration.oldPathOf?.(job)]));

@@ -5,6 +5,7 @@ import { formatSpan } from "../../base/source.js";
 import { plural } from "../../base/units.js";
 import { isUnknown, nodesNamed, nodesWithLabel } from "../../config/checks/named-nodes.js";
 import { applyEdits, type ConfigEdit } from "../../config/edit/apply-edits.js";
+import { removeListEntry } from "../../config/edit/remove-list-entry.js";
 import { parseHostRange } from "../../config/inventory/host-range.js";
 import { withFiles } from "../../config/files.js";
 import { type LoadedCluster, nameInDirectory } from "../../config/load-cluster.js";
@@ -41,23 +42,25 @@ export function nodeKnob(loaded: LoadedCluster, name: string, written: readonly 
   const [, before, first, after] = LAST_RANGE.exec(text) ?? LAST_NUMBER.exec(text) ?? [];
   if (first === undefined || before!.includes("["))
     throw refuse(`${where} cannot be made longer or shorter`, "end the group with one range, such as node[1-4]");
-  if (counts[0]! <= others) {
-    const rest = others > 0 ? `, beside ${plural(others, "other node")}` : "";
-    throw refuse(`the search resizes ${where}, which keeps one host at least${rest}`, `start at ${others + 1}`);
-  }
+  if (counts[0]! < others)
+    throw refuse(`the search resizes ${where}, beside ${plural(others, "other node")}`, `start at ${others}`);
+  const removal = counts[0] === others ? removeListEntry(source, span) : undefined;
+  if (counts[0] === others && !removal) throw refuse(`without ${where} the cluster has no nodes`, "start at 1");
+  const file = nameInDirectory(loaded, span.file);
 
   const edit = (value: string): ConfigEdit => {
+    if (Number(value) === others) return { kind: "text", file, ...removal! };
     const last = String(Number(first) + Number(value) - others - 1).padStart(first.length, "0");
     // Where a plain name stood, brackets may need quotes.
     const mark = quote || (text.includes("[") && before !== "" ? "" : '"');
     const resized = Number(value) === nodes.length ? scalar : `${mark}${before}[${first}-${last}]${after}${mark}`;
-    return { kind: "text", file: nameInDirectory(loaded, span.file), span, text: resized };
+    return { kind: "text", file, span, text: resized };
   };
   const most = counts.at(-1)!;
   const largest = loadCluster(withFiles(loaded.files, applyEdits(loaded.files, [edit(String(most))]).contents));
   const fault = largest.findings.find(isFatal);
   if (fault) throw refuse(`with ${most} nodes, ${fault.message}`, fault.help);
-  const grown = isByLabel ? select(largest.cluster, name).nodes.length : most;
+  const grown = isByLabel && most > 0 ? select(largest.cluster, name).nodes.length : most;
   if (grown !== most)
     throw refuse(`of ${most} such hosts, only ${grown} would get the label`, "widen their pattern in the labels file");
   return { kind: "nodes", name, values: counts.map(String), current: String(nodes.length), edit };

@@ -1,15 +1,17 @@
 import { parse } from "node:path";
-import { score } from "../../analysis/compare.js";
+import { score, type Score } from "../../analysis/compare.js";
 import type { PlayOptions } from "../../analysis/playback.js";
 import { containerCount } from "../../analysis/run-request.js";
 import { append, unique } from "../../base/collections.js";
 import { isFatal, UsageError } from "../../base/finding.js";
 import { didYouMean } from "../../base/nearest.js";
+import { shellWord } from "../../base/shell.js";
 import { formatSpan } from "../../base/source.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { queueAsNamed } from "../../config/workload/resolve-job.js";
 import { loadCluster } from "../../load.js";
+import { CAPACITY_FILE } from "../../model/capacity.js";
 import { ENGINE_NAMES } from "../../model/cluster.js";
 import { schedulerName } from "../../model/scheduler-reader.js";
 import type { Workload } from "../../model/workload.js";
@@ -77,7 +79,17 @@ export async function runCompare(io: Io, path: string, options: CompareOptions):
     warn(io, names.length === scores.length ? warning : `under ${names.join(", ")}, ${warning}`);
   if (options.format === "json") printJson(io, { engine: base.cluster.engine, schedulers: scores });
   else print(io, renderComparison(styleOf(io), scores));
+  if (scores.some(({ jobs }, index) => lacksQueues(contenders[index]!, jobs)))
+    hint(
+      io,
+      `hint: capacity has no ${CAPACITY_FILE} to declare these queues; \`lbs migrate --to capacity OUT ${shellWord(path)}\` converts yours, and plays both`,
+    );
   return scores.every(({ neverFinish }) => neverFinish.length > 0) ? EXIT.neverFinishes : EXIT.fine;
+}
+
+function lacksQueues({ loaded: { cluster, files } }: Contender, jobs: Score["jobs"]): boolean {
+  const isUndeclared = cluster.scheduling.kind === "capacity" && !files.read(CAPACITY_FILE);
+  return isUndeclared && jobs.some(({ reason }) => reason?.kind === "unknown-queue");
 }
 
 /** The workload was read once, under FIFO; what a queue's name means depends on the scheduler. */

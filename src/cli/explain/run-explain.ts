@@ -35,13 +35,15 @@ interface Question {
   readonly jobs: readonly SimJob[];
   readonly atMs: number;
   readonly warnings: readonly string[];
+  /** What was assumed in reading a trace. */
+  readonly assumptions?: readonly string[];
 }
 
 /** How long after its submission a job described by flags is looked at, when a workload runs behind it. */
 const PROBE_WAIT_MS = 60_000;
 
 export async function runExplain(io: Io, name: string | undefined, options: ExplainOptions): Promise<number> {
-  const { situation, jobs, atMs, warnings } = await questionFor(io, name, options);
+  const { situation, jobs, atMs, warnings, assumptions } = await questionFor(io, name, options);
   for (const warning of warnings) warn(io, warning);
   const explanations = await explainJobs(situation, jobs);
   if (options.format === "json") {
@@ -49,7 +51,7 @@ export async function runExplain(io: Io, name: string | undefined, options: Expl
       atMs,
       jobs: explanations.map(explanationFields),
       warnings,
-      ...caveatFields(situation.loaded.cluster),
+      ...caveatFields(situation.loaded.cluster, assumptions),
     });
   } else if (explanations.length > 0) print(io, renderExplanations(styleOf(io), explanations));
   else print(io, `No job is held back at ${formatDuration(atMs)}.`);
@@ -113,7 +115,7 @@ async function inWorkload(
         ? heldBackJobs(simulation)
         : [named(simulation.jobs, name, path!)];
   const { notes, endMs } = resultOf(playback);
-  return { situation, jobs, atMs: endMs, warnings: notes };
+  return { situation, jobs, atMs: endMs, warnings: notes, assumptions: opened?.assumptions };
 }
 
 function named(jobs: readonly SimJob[], name: string, path: string): SimJob {

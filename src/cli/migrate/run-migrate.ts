@@ -4,13 +4,15 @@ import { PARTITION_SCRIPT } from "../../analysis/migrate/new-files.js";
 import { portable, prove, STAND_IN_NODES, withSomeNodes } from "../../analysis/migrate/proof.js";
 import { MOST_SAMPLED_QUEUES, sampleWorkload } from "../../analysis/migrate/sample-jobs.js";
 import { isLost } from "../../analysis/compare-jobs.js";
-import { throwIfFatal, UsageError } from "../../base/finding.js";
+import { readOrThrow, throwIfFatal, UsageError } from "../../base/finding.js";
 import { defaultSetting, type Setting } from "../../base/setting.js";
-import { formatMemory } from "../../base/units.js";
+import { Source } from "../../base/source.js";
+import { formatDuration, formatMemory } from "../../base/units.js";
 import { memoryFiles } from "../../config/files.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import type { TraceOptions } from "../../config/traces/trace-options.js";
 import { loadWorkload } from "../../config/workload/load-workload.js";
+import { readWorkload } from "../../config/workload/read-workload.js";
 import { resolveJob } from "../../config/workload/resolve-job.js";
 import { fitsInFile, writeWorkload } from "../../config/workload/write-workload.js";
 import type { Expression } from "../../labels/expression.js";
@@ -51,10 +53,10 @@ export async function runMigrate(io: Io, out: string, flags: MigrateFlags): Prom
 
   const heading = `${given ? "Translated" : "Generated"} by \`lbs migrate\`.`;
   const usualSlowStart = resolveJob({ name: "usual" }, next, () => {}).slowStart;
-  const own = {
-    ...migration.files,
-    [WORKLOAD_FILE]: writeWorkload({ ...workload, jobs: migration.jobs }, usualSlowStart, heading),
-  };
+  const translated = { ...workload, jobs: migration.jobs };
+  const written = writeWorkload(translated, usualSlowStart, heading);
+  const own = { ...migration.files, [WORKLOAD_FILE]: written };
+  const played = migration.jobs.every(fitsInFile) ? { ...translated, jobs: readBack(next, written, out) } : translated;
   const { copied, leftBehind } = otherFiles(io, old, [...Object.keys(own), REPORT_FILE]);
   const report: MigrationReport = {
     from: loaded.cluster.scheduling.kind,
@@ -64,8 +66,8 @@ export async function runMigrate(io: Io, out: string, flags: MigrateFlags): Prom
     leftBehind,
     migration,
     workload: flags.workload,
-    proof: prove(loaded, next, workload, migration, flags.until),
-    caveats: proofCaveats(loaded, whole, migration, given !== undefined),
+    proof: prove({ loaded, workload }, { loaded: next, workload: played }, migration, flags.until),
+    caveats: proofCaveats(loaded, whole, migration, flags),
   };
   const files = { ...copied, ...own, [REPORT_FILE]: `${renderMigration(styleFor(false), report)}\n` };
   writeDirectory(io, out, files, { executable: [PARTITION_SCRIPT], modes: modesOf(io, old, Object.keys(files)) });
@@ -88,6 +90,12 @@ function loadNew({ files }: LoadedCluster, migration: Migration, out: string): L
   return next;
 }
 
+/** Jobs take defaults from the site files, so the new cluster reads them for itself, as it will for the user. */
+function readBack(next: LoadedCluster, text: string, out: string): Workload["jobs"] {
+  const source = new Source(join(out, WORKLOAD_FILE), text);
+  return readOrThrow(source, (_, report) => readWorkload(source, withSomeNodes(next), report)).jobs;
+}
+
 function labelOf(text: string, { cluster }: LoadedCluster): Setting<Expression> {
   if (cluster.labelling.kind !== "mapr")
     throw new UsageError("--keep-label is for MapR labels, and this cluster has none", "leave it out");
@@ -106,13 +114,22 @@ function generatedWorkload(loaded: LoadedCluster, labels: readonly string[]): Wo
   return { jobs: unplaced, events: [] };
 }
 
-function proofCaveats({ cluster }: LoadedCluster, whole: Workload, migration: Migration, isGiven: boolean): string[] {
+function proofCaveats(
+  { cluster }: LoadedCluster,
+  whole: Workload,
+  migration: Migration,
+  flags: MigrateFlags,
+): string[] {
   const { count, memoryMb, vcores, slots } = STAND_IN_NODES;
   const size =
     cluster.engine === "mrv1" ? `${slots} slots of each kind` : `${formatMemory(memoryMb)} and ${vcores} vcores`;
   const caveats = [
     cluster.nodes.length === 0 && `No node is declared, so the jobs ran on ${count} stand-ins with ${size}.`,
-    !isGiven && migration.queues > MOST_SAMPLED_QUEUES && `At most ${MOST_SAMPLED_QUEUES} queues got a job.`,
+    flags.workload === undefined &&
+      migration.queues > MOST_SAMPLED_QUEUES &&
+      `At most ${MOST_SAMPLED_QUEUES} queues got a job.`,
+    flags.until !== undefined &&
+      `Both runs stop at ${formatDuration(flags.until)}; what would change later is not seen.`,
     portable(whole).events.length < whole.events.length &&
       "Events that add nodes or replace files are left out of both runs.",
     !whole.jobs.every(fitsInFile) && `The runs kept each task's own time; ${WORKLOAD_FILE} has only their means.`,

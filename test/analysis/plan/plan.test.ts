@@ -175,3 +175,28 @@ describe("text without effect, and effects that are not analysed", () => {
     expect(changes[0]!.message).toMatch(message);
   });
 });
+
+describe("access is compared in a leaf whose own lists are as they were", () => {
+  const closed = {
+    "root.acl_submit_applications": " ",
+    "root.acl_administer_queue": " ",
+    "root.a.acl_submit_applications": " ops",
+  };
+  const acls = { "yarn.acl.enable": true };
+  const before = capacity(closed, acls, `${NODES}groups: { ann: ops }`);
+  test.each([
+    ["a user leaves its group", capacity(closed, acls, `${NODES}groups: { ann: dev }`), ["!queue-access root.a"]],
+    [
+      "an ancestor's list changes",
+      capacity({ ...closed, "root.acl_administer_queue": "ann" }, acls, `${NODES}groups: { ann: ops }`),
+      ["queue-access root.b"],
+    ],
+    [
+      "ACLs are turned off",
+      capacity(closed, {}, `${NODES}groups: { ann: ops }`),
+      ["queue-access root.a", "queue-access root.b"],
+    ],
+  ])("when %s", (_, after, expected) => {
+    expect(brief(before, after).filter((change) => change.includes("access"))).toEqual(expected);
+  });
+});

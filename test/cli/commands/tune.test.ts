@@ -92,3 +92,23 @@ test("a check about no job is an error, and not a failed search", async () => {
   );
   expect([code, stderr]).toEqual([2, expect.stringContaining('no job "none"')]);
 });
+
+test.each([
+  [
+    "a group",
+    "nodes:\n  - hosts: n[1-2]\n  # Spare.\n  - hosts: x[1-2]\n    memory: 8g # each\n",
+    "nodes:\n  - hosts: n[1-2]\n  # Spare.\n",
+  ],
+  [
+    "the first of a list",
+    "nodes:\r\n  - hosts:\r\n      - x[1-2]\r\n      - n[1-2]\r\n",
+    "nodes:\r\n  - hosts:\r\n      - n[1-2]\r\n",
+  ],
+  ["a group on one line", "nodes: [{ hosts: ['x[1-2]'] }, { hosts: 'n[1-2]' }]\n", "nodes: [{ hosts: 'n[1-2]' }]\n"],
+])("with no node left, %s is removed", async (_, before, after) => {
+  const { json, write } = inTurn({ never: "stalled" });
+  write("cluster.yaml", before);
+  const { best } = await json("tune", "workload.yaml", "--nodes", "x1=0..2");
+  expect(best.values).toEqual({ x1: 0 });
+  expect(applyPatch(before, best.diff, { autoConvertLineEndings: false })).toBe(after);
+});

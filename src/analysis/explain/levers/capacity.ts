@@ -13,7 +13,7 @@ import {
   mayAccess,
   partitionKey,
 } from "../../../model/capacity.js";
-import { allLeaves, allQueues, findQueue, lineage } from "../../../model/queue.js";
+import { allLeaves, allQueues, findQueue, lineage, type Queue, type QueueLabels } from "../../../model/queue.js";
 import { withRoot } from "../../../model/queue-path.js";
 import {
   countsAbove,
@@ -85,6 +85,14 @@ export class CapacityLevers implements SchedulerLevers {
       flip(intraQueue.enabled, true, "preemption within a queue is off");
     }
     return obstacles;
+  }
+
+  labelEdit(queue: Queue, field: keyof QueueLabels, value: string): ConfigEdit {
+    return this.edit(
+      `${CAPACITY_PREFIX}${queue.path}.${field === "label" ? field : "label-policy"}`,
+      value,
+      queue[field],
+    );
   }
 
   private forRefusal(): Lever[] {

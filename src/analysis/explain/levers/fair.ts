@@ -6,6 +6,7 @@ import { baseName } from "../../../config/files.js";
 import { formatAcl } from "../../../model/acl.js";
 import type { FairQueue, FairScheduling, ResourceLimit } from "../../../model/fair.js";
 import { withRoot } from "../../../model/queue-path.js";
+import type { Queue, QueueLabels } from "../../../model/queue.js";
 import { MILLI_DISKS, type Resources } from "../../../model/resources.js";
 import {
   countsAbove,
@@ -76,11 +77,16 @@ export class FairLevers implements SchedulerLevers {
       );
     }
     const threshold = queue?.rules.fairSharePreemptionThreshold;
-    if (obstacles.length === 0 && threshold && threshold.value < 1) {
+    if (threshold && threshold.value < 1) {
       const sentence = `a job preempts only for what fits in ${formatPercent(threshold.value)} of its own fair share`;
-      add(sentence, threshold, this.edit({ queue: queue.path }, "fairSharePreemptionThreshold", 1));
+      const edit = this.edit({ queue: queue.path }, "fairSharePreemptionThreshold", 1);
+      obstacles.push({ sentence, origin: threshold, edit, isDoubtful: obstacles.length > 0 });
     }
     return obstacles;
+  }
+
+  labelEdit({ path }: Queue, field: keyof QueueLabels, value: string): ConfigEdit {
+    return this.edit({ queue: path }, field, value);
   }
 
   private forRefusal(): Lever[] {

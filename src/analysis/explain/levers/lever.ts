@@ -4,7 +4,7 @@ import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { type LoadedCluster, nameInDirectory } from "../../../config/load-cluster.js";
 import type { Cluster } from "../../../model/cluster.js";
 import type { JobSpec } from "../../../model/job.js";
-import { findQueue, type Queue } from "../../../model/queue.js";
+import { findQueue, type Queue, type QueueLabels } from "../../../model/queue.js";
 import type { Refusal } from "../../../model/refusal.js";
 import { type Resources, toResources } from "../../../model/resources.js";
 import type { Scheduler } from "../../../scheduler/scheduler.js";
@@ -50,12 +50,16 @@ export interface Obstacle {
   readonly sentence: string;
   readonly origin: Origin;
   readonly edit: ConfigEdit;
+  /** It may stand behind the others, so it is tried last and is not named as a cause. */
+  readonly isDoubtful?: boolean;
 }
 
 /** What one scheduler's settings offer in one predicament. */
 export interface SchedulerLevers {
   levers(): Lever[];
   preemptionObstacles(): Obstacle[];
+  /** Sets a queue's own MapR label or policy. FIFO's one queue has neither. */
+  labelEdit?(queue: Queue, field: keyof QueueLabels, value: string): ConfigEdit;
 }
 
 /** Short enough for preemption to fire within the minute for which a live cluster is tried. */

@@ -1,6 +1,7 @@
 import { isMrv1Scheduling } from "../../../model/mrv1.js";
 import { CapacityLevers } from "./capacity.js";
 import { FairLevers } from "./fair.js";
+import { labelLevers } from "./labels.js";
 import { type Lever, type Obstacle, type Predicament, type SchedulerLevers, siteEdit } from "./lever.js";
 import { safeMends } from "./mends.js";
 import { mrv1Levers } from "./mrv1.js";
@@ -9,9 +10,11 @@ const NO_LEVERS: SchedulerLevers = { levers: () => [], preemptionObstacles: () =
 
 /** The edits that might free a job, most direct first. They are only candidates: a simulation judges each. */
 export function leversFor(predicament: Predicament): Lever[] {
-  const own = leversOf(predicament).levers();
-  const preemption = preemptionObstacles(predicament).map(({ edit }) => edit);
-  return [...generalLevers(predicament), ...own, [preemption]]
+  const scheduler = leversOf(predicament);
+  const obstacles = preemptionObstacles(predicament);
+  const sure = obstacles.filter(({ isDoubtful }) => !isDoubtful);
+  const preemption = [sure, obstacles].map((some) => [some.map(({ edit }) => edit)]);
+  return [...generalLevers(predicament, scheduler), ...scheduler.levers(), ...preemption]
     .map((lever) => lever.filter((edits) => edits.length > 0))
     .filter((lever) => lever.length > 0);
 }
@@ -36,7 +39,8 @@ function leversOf(predicament: Predicament): SchedulerLevers {
   }
 }
 
-function generalLevers({ loaded, refusal }: Predicament): Lever[] {
+function generalLevers(predicament: Predicament, scheduler: SchedulerLevers): Lever[] {
+  const { loaded, refusal } = predicament;
   if (
     refusal.kind === "container-too-large" &&
     refusal.setting &&
@@ -44,5 +48,5 @@ function generalLevers({ loaded, refusal }: Predicament): Lever[] {
   ) {
     return [[[siteEdit(loaded, refusal.setting, refusal.asked)]]];
   }
-  return refusal.kind === "label-mismatch" ? [[safeMends(loaded)]] : [];
+  return refusal.kind === "label-mismatch" ? [[safeMends(loaded)], ...labelLevers(predicament, scheduler)] : [];
 }

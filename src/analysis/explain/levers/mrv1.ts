@@ -18,7 +18,11 @@ import {
 } from "./lever.js";
 
 export function mrv1Levers(predicament: Predicament): SchedulerLevers {
-  return { levers: () => levers(predicament), preemptionObstacles: () => preemptionObstacles(predicament) };
+  return {
+    levers: () => levers(predicament),
+    preemptionObstacles: () => preemptionObstacles(predicament),
+    labelEdit: (queue, field, value) => siteEdit(predicament.loaded, queue[field]!, value),
+  };
 }
 
 function levers(predicament: Predicament): Lever[] {
