@@ -1,5 +1,4 @@
-import { spawnSync } from "node:child_process";
-import { type Benchmark, inDirectory } from "./harness.js";
+import { type Benchmark, inDirectory, usageOf } from "./harness.js";
 import { busyCluster, type Scale } from "./scenarios.js";
 import { clusterPath, mediansMs, ratio, SIMULATE, simulateMs } from "./simulate.js";
 
@@ -19,15 +18,6 @@ const CASES: [what: string, schedulers: string[], small: Scale, grown: Partial<S
   ["waiting jobs, with preemption", ["fair"], { ...BURST, preemption: true }, { jobs: 20_000 }],
 ];
 
-const REPORT_PEAK = 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))';
-
-function peakMemoryMb(cwd: string, format: string) {
-  const args = ["--import", `data:text/javascript,${REPORT_PEAK}`, ...SIMULATE, "--format", format];
-  const { status, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 30 });
-  if (status !== 0) throw new Error(`lbs simulate exited ${status}:\n${stderr}`);
-  return Number(/^peak (\d+)$/m.exec(stderr)![1]) / 1024;
-}
-
 function growth(what: string, scheduler: string, small: string, large: string) {
   const timers = [small, large].map((cwd) => () => simulateMs(cwd, "--scheduler", scheduler));
   const [smallMs, largeMs] = mediansMs(RUNS, timers);
@@ -40,7 +30,7 @@ export default {
     const largest = clusterPath("capacity-10k");
     yield growth("nodes and jobs (capacity-10k)", "capacity", clusterPath("capacity-1k"), largest);
     for (const format of ["text", "json"]) {
-      const value = peakMemoryMb(largest, format);
+      const value = usageOf([...SIMULATE, "--format", format], { cwd: largest }).peakMb;
       yield { what: `MB for capacity-10k as ${format}`, value, atMost: 1000, detail: "the peak resident size" };
     }
     for (const [what, schedulers, scale, grown] of CASES) {

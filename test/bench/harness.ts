@@ -37,6 +37,25 @@ export function timeNodeMs(args: string[], { cwd = packageRoot, exitCodes = [0] 
   return performance.now() - started;
 }
 
+const REPORT_USAGE = 'process.on("exit", () => console.error("usage", JSON.stringify(process.resourceUsage())))';
+
+/** The CPU time and the peak resident size of one whole Node.js process, its threads included. */
+export function usageOf(args: string[], { cwd = packageRoot, exitCodes = [0] } = {}) {
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    ["--import", `data:text/javascript,${REPORT_USAGE}`, ...args],
+    {
+      cwd,
+      encoding: "utf8",
+      maxBuffer: 2 ** 30,
+    },
+  );
+  if (status === null || !exitCodes.includes(status))
+    throw new Error(`node ${args.join(" ")} exited ${status}:\n${stderr}`);
+  const usage: NodeJS.ResourceUsage = JSON.parse(/^usage (.*)$/m.exec(stderr)![1]!);
+  return { cpuMs: (usage.userCPUTime + usage.systemCPUTime) / 1000, peakMb: usage.maxRSS / 1024 };
+}
+
 export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[values.length >> 1]!;
 }

@@ -169,12 +169,3 @@ export function largeCluster(size: Size) {
   );
   return { ...Object.fromEntries(files), "workload.yaml": workload(size) } as Record<string, string>;
 }
-
-export const COMMANDS = {
-  plan: "plan old new workload.yaml",
-  migrate: "migrate --to capacity out workload.yaml --config old",
-  explain: "explain --workload workload.yaml --config old",
-  check: "check --config old",
-  compare: "compare workload.yaml --config old",
-  import: "import replies out",
-};

@@ -127,3 +127,11 @@ test("the site's default queue does not take a job out of its user's pool", asyn
   const { jobs } = await json("simulate", "../new/workload.yaml", "--config", "../new");
   expect([jobs[0].queue, proof.changes]).toEqual(["root.ann", []]);
 });
+
+test("a cluster.yml does not keep the old scheduler in force", async () => {
+  const { json } = workspace({ files: { "cluster.yml": FIFO["cluster.yaml"] } });
+  await json(...MIGRATE);
+  expect((await json("plan", ".", "../new")).changes).toContainEqual(
+    expect.objectContaining({ kind: "scheduler", after: "capacity" }),
+  );
+});

@@ -1,5 +1,6 @@
 import { decode } from "../../base/decode.js";
 import { rewriteProperties } from "../../config/edit/rewrite-properties.js";
+import { CLUSTER_FILES } from "../../config/inventory/read-inventory.js";
 import { writeClusterFile } from "../../config/inventory/write-cluster-file.js";
 import { baseName, isAbsolutePath } from "../../config/files.js";
 import { type LoadedCluster, nameInDirectory } from "../../config/load-cluster.js";
@@ -17,7 +18,6 @@ import { partitionScript } from "./partition-script.js";
 import type { NewPartition } from "./partitions.js";
 
 export const PARTITION_SCRIPT = "create-partitions.sh";
-const CLUSTER_FILE = "cluster.yaml";
 const HEADING = "Written by `lbs migrate`.";
 const MAPR_KEY = /^(?:mapreduce\.jobtracker\.)?node\.labels\.|^mapred(?:uce)?\.job\.label$/;
 /** The old scheduler did not read these, and they would now take effect. */
@@ -80,7 +80,8 @@ export function newFiles(
   for (const [name, properties] of additions) {
     if (!(name in result) && properties.length > 0) result[name] = writeProperties(properties, HEADING);
   }
-  if (needsNewInventory(old, result[CLUSTER_FILE])) result[CLUSTER_FILE] = clusterFile(old, draft, partitions);
+  const inventory = CLUSTER_FILES.find((name) => name in result) ?? CLUSTER_FILES[0];
+  if (needsNewInventory(old, result[inventory])) result[inventory] = clusterFile(old, draft, partitions);
   if (partitions.length > 1) result[PARTITION_SCRIPT] = partitionScript(partitions);
   return result;
 }
@@ -147,7 +148,7 @@ function noteRemoved(
 }
 
 function needsNewInventory({ cluster }: LoadedCluster, file: string | Uint8Array | undefined): boolean {
-  const text = file instanceof Uint8Array ? decode(CLUSTER_FILE, file).text : "";
+  const text = file instanceof Uint8Array ? decode("", file).text : "";
   const isChanged =
     cluster.engine === "mrv1" || cluster.labelling.kind !== "none" || cluster.resourceNames.includes(MILLI_DISKS);
   return (isChanged && cluster.nodes.length > 0) || /\b(?:scheduler|engine)["']?\s*:/.test(text);

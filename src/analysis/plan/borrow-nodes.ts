@@ -1,9 +1,9 @@
 import { isMap, parseDocument } from "yaml";
 import { decode } from "../../base/decode.js";
 import { type ConfigFiles, withFiles } from "../../config/files.js";
+import { CLUSTER_FILES } from "../../config/inventory/read-inventory.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 
-const CLUSTER_FILES = ["cluster.yaml", "cluster.yml"];
 const WORKERS_FILES = ["workers", "slaves"];
 /** What tells of the machines and the people, and not of the configuration. */
 const BORROWED_FIELDS = ["nodes", "partitions", "groups"];

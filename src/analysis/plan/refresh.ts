@@ -1,5 +1,6 @@
 import { type Finding, isFatal } from "../../base/finding.js";
 import type { ConfigFiles } from "../../config/files.js";
+import { CLUSTER_FILES } from "../../config/inventory/read-inventory.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { changedSiteKeys, refreshedSite } from "../../config/refreshed-keys.js";
 import { loadCluster } from "../../load.js";
@@ -36,7 +37,7 @@ function asRefreshSees(running: LoadedCluster, next: LoadedCluster): LoadedClust
   if (kind === next.cluster.scheduling.kind && changedSiteKeys(running, next).others.length === 0) return next;
   const files: ConfigFiles = {
     ...next.files,
-    read: (name) => (/^cluster\.ya?ml$/.test(name) ? running : next).files.read(name),
+    read: (name) => (CLUSTER_FILES.some((each) => each === name) ? running : next).files.read(name),
   };
   return loadCluster(files, {
     scheduler: kind.replace("mrv1-", ""),

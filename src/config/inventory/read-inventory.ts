@@ -12,6 +12,9 @@ import { type ClusterFields, clusterSchema } from "./cluster-schema.js";
 import { expandNodeGroups } from "./node-groups.js";
 import { readWorkers } from "./workers.js";
 
+/** The first that exists is read. */
+export const CLUSTER_FILES = ["cluster.yaml", "cluster.yml"] as const;
+
 export type ClusterFile = YamlFile<ClusterFields>;
 
 export interface Inventory {
@@ -23,7 +26,7 @@ export interface Inventory {
 const DETECTION_KEY = "yarn.nodemanager.resource.detect-hardware-capabilities";
 
 export function readClusterFile(sources: SourceSet, report: Report): ClusterFile | undefined {
-  const source = sources.open("cluster.yaml") ?? sources.open("cluster.yml");
+  const source = sources.open(CLUSTER_FILES[0]) ?? sources.open(CLUSTER_FILES[1]);
   return source && readYaml(source, clusterSchema, report);
 }
 
