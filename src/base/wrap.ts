@@ -12,7 +12,7 @@ const BREAKS = [/(?<=[,;="'([])(?=\w)|(?<=\w)(?=[,;:"')\]]|\.$)/, /(?<=\.)/, /(?
 
 /** The columns that text takes on a terminal, where an ideograph takes two. */
 export function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
+  return /^[ -~\u00a0-\u02ff]*$/.test(text) ? text.length : stringWidth(text);
 }
 
 /** As much of `indent` as leaves room for `text`. One that can never fit keeps all of it. */
@@ -29,11 +29,16 @@ export function wrap(text: string, indent = "  ", width = TERMINAL_WIDTH): strin
   const printed = printableLine(text);
   if (widthOf(printed) <= width) return printed;
   const lines: string[] = [];
+  let used = Infinity;
   for (const [, gap = "", word = ""] of printed.matchAll(GAP_AND_WORD)) {
     for (const [index, piece] of piecesOf(word, width).entries()) {
-      const longer = `${lines.at(-1)}${index === 0 ? gap : ""}${piece}`;
-      if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
-      else lines.push(indentFor(piece, lines.length === 0 ? gap : indent, width) + piece);
+      const addition = index === 0 ? gap + piece : piece;
+      used += widthOf(addition);
+      if (used <= width) lines[lines.length - 1] += addition;
+      else {
+        lines.push(indentFor(piece, lines.length === 0 ? gap : indent, width) + piece);
+        used = widthOf(lines.at(-1)!);
+      }
     }
   }
   return lines.join("\n");
