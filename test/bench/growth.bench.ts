@@ -8,11 +8,13 @@ const LINEAR = 12;
 
 const BASE: Scale = { nodes: 1000, queues: 20, jobs: 2000, overSeconds: 3000, maps: 50 };
 const BURST: Scale = { nodes: 200, queues: 20, jobs: 2000, overSeconds: 1, maps: 5 };
+const AT_LIMIT: Scale = { nodes: 100, queues: 100, jobs: 200, overSeconds: 50, maps: 25, partitioned: true };
 const BOTH = ["capacity", "fair"];
 
 const CASES: [what: string, schedulers: string[], small: Scale, grown: Partial<Scale>][] = [
   ["nodes and tasks", ["fair"], { ...BASE, nodes: 200, jobs: 1000 }, { nodes: 2000, maps: 500 }],
   ["queues", BOTH, { ...BASE, queues: 100 }, { queues: 1000 }],
+  ["queues at a user limit, with a partition", ["capacity"], AT_LIMIT, { nodes: 1000, queues: 1000, jobs: 2000 }],
   ["label expressions", BOTH, { ...BASE, expressions: 100 }, { expressions: 1000 }],
   ["waiting jobs", BOTH, BURST, { jobs: 20_000 }],
   ["waiting jobs, with preemption", ["fair"], { ...BURST, preemption: true }, { jobs: 20_000 }],

@@ -13,6 +13,8 @@ export interface Scale {
   expressions?: number;
   /** For the Fair Scheduler. */
   preemption?: boolean;
+  /** For the Capacity Scheduler: half the nodes and queues are in a partition, and users stop at 30% of a guarantee. */
+  partitioned?: boolean;
 }
 
 const LABELS = 50;
@@ -27,22 +29,33 @@ function expression(index: number) {
   return `l${first} || l${(first + 1 + Math.floor(index / LABELS)) % LABELS}`;
 }
 
+function partitionKeys(paths: string[]) {
+  return Object.fromEntries([
+    ...["root", ...paths].map((path) => [`${path}.accessible-node-labels.x.capacity`, "1w"]),
+    ...paths.map((path) => [`${path}.user-limit-factor`, 0.3]),
+  ]);
+}
+
 /** Jobs of many sizes, spread over weighted queues, with the files of both YARN schedulers. */
-export function busyCluster({ nodes, queues, jobs, overSeconds, maps, expressions, preemption = false }: Scale) {
+export function busyCluster(scale: Scale) {
+  const { nodes, queues, jobs, overSeconds, maps, expressions, preemption = false, partitioned = false } = scale;
+  const size = { memory: "32g", vcores: 32 };
   const weights = range(queues).map((at) => [`q${at}`, 1 + (at % 3)] as const);
   const workload = range(jobs).map((at) => ({
     name: `job${at}`,
     submit: `${Math.floor((at * overSeconds) / jobs)}s`,
-    user: `user${at % 47}`,
+    user: `user${partitioned ? 0 : at % 47}`,
     queue: `q${at % queues}`,
-    label: expressions && expression(at % expressions),
+    label: partitioned && at % 2 ? "x" : expressions && expression(at % expressions),
     maps: { count: 1 + ((at * 7919) % (2 * maps)), memory: "2g", duration: `${60 + ((at * 37) % 600)}s` },
     reduces: { count: 2, memory: "4g", duration: `${30 + (at % 90)}s` },
   }));
   return {
     ...fairFiles({
-      site: { assignmultiple: true, preemption },
-      nodes: [{ hosts: `node[1-${nodes}]`, memory: "32g", vcores: 32 }],
+      site: { assignmultiple: true, preemption, ...(partitioned && { "yarn.node-labels.enabled": true }) },
+      nodes: partitioned
+        ? [undefined, "x"].map((partition, at) => ({ hosts: `half${at}node[1-${nodes / 2}]`, partition, ...size }))
+        : [{ hosts: `node[1-${nodes}]`, ...size }],
       allocations:
         "<defaultFairSharePreemptionTimeout>30</defaultFairSharePreemptionTimeout>\n" +
         weights.map(([name, weight]) => queue(name, { weight })).join(""),
@@ -57,6 +70,7 @@ export function busyCluster({ nodes, queues, jobs, overSeconds, maps, expression
       "maximum-applications": 1_000_000,
       "maximum-am-resource-percent": 0.03,
       ...Object.fromEntries(weights.map(([name, weight]) => [`root.${name}.capacity`, `${weight}w`])),
+      ...(partitioned && partitionKeys(weights.map(([name]) => `root.${name}`))),
     }),
     "workload.yaml": JSON.stringify({ version: 1, jobs: workload }),
   };

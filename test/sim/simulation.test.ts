@@ -4,6 +4,7 @@ import { createScheduler } from "../../src/scheduler/create-scheduler.js";
 import type { SchedulerFactory } from "../../src/scheduler/scheduler.js";
 import { allSuites } from "../conformance/suite.js";
 import { ourAnswer } from "../conformance/answer.js";
+import { neverSkipping } from "../support/invariants.js";
 import { play, prepare, yamlFile } from "../support/play.js";
 import { siteXml } from "../support/xml.js";
 
@@ -93,21 +94,10 @@ test("preemption in a circle ends as a livelock", () => {
   expect(result).toMatchObject({ ending: "livelock", neverFinish: ["a"] });
 });
 
-/** Visits every node in every round for the first hour, whatever the scheduler says may be skipped. */
-const withoutSkipping: SchedulerFactory = (context) => {
-  const scheduler = createScheduler(context);
-  const heartbeat = scheduler.heartbeat.bind(scheduler);
-  const nextTickMs = scheduler.nextTickMs?.bind(scheduler);
-  return Object.assign(scheduler, {
-    heartbeat: (node: Parameters<typeof heartbeat>[0]) => (heartbeat(node) === "busy" ? "busy" : "idle"),
-    nextTickMs: () => (context.nowMs < 3_600_000 ? context.nowMs + 1 : (nextTickMs?.() ?? Infinity)),
-  });
-};
-
 test.each(await allSuites())("skipping heartbeats changes nothing: $name", (suite) => {
   const scenarios = [1, 2, 3, 4, 5, 6].map((seed) => suite.generate(new Random(seed)));
   for (const { files } of scenarios.filter((scenario) => ourAnswer(scenario).jobs)) {
     const untilMs = 3_000_000;
-    expect(play(files, { untilMs }).jobs).toEqual(play(files, { untilMs, scheduler: withoutSkipping }).jobs);
+    expect(play(files, { untilMs }).jobs).toEqual(play(files, { untilMs, scheduler: neverSkipping }).jobs);
   }
 });

@@ -64,7 +64,7 @@ export class Admission {
 
   /** Hadoop looks at a leaf's pending applications only when one comes or goes, or the capacities change. */
   activate(leaf: QueueState): void {
-    leaf.wake?.();
+    leaf.wake();
     if (leaf.pending.isEmpty || this.calculator.isNone(this.tree.context.total)) return;
     for (const lane of leaf.lanes) {
       lane.masterLimit = this.masterLimit(lane);
@@ -98,7 +98,7 @@ export class Admission {
 
   /** What the ApplicationMasters' share is a share of. */
   masterBase({ guaranteed, owner, partition }: Lane): Resources {
-    owner.wake?.();
+    owner.wake();
     return partition.index === 0 && this.calculator.fits(guaranteed, owner.reach) ? owner.reach : guaranteed;
   }
 
@@ -113,7 +113,7 @@ export class Admission {
   }
 
   setPhase(app: App, phase: App["phase"]): void {
-    app.leaf.wake?.();
+    app.leaf.wake();
     this.count(app, -1);
     app.phase = phase;
     this.count(app, 1);

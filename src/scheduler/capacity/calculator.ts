@@ -109,6 +109,10 @@ export class Calculator {
     return out;
   }
 
+  raise(out: number[], atLeast: Resources): void {
+    for (let index = 0; index < this.width; index++) out[index] = Math.max(out[index]!, atLeast[index]!);
+  }
+
   /** `a + b * times`. */
   sum(out: number[], a: Resources, b: Resources, times = 1): number[] {
     for (let index = 0; index < this.width; index++) out[index] = a[index]! + b[index]! * times;

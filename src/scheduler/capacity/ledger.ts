@@ -26,7 +26,7 @@ export class Ledger {
     const { calculator, tree } = this;
     const { index, total, lends } = tree.partitionOf(node);
     const own = leaf.lanes[index]!;
-    leaf.wake?.();
+    leaf.wake();
     for (let lane: Lane | undefined = own; lane; lane = lane.parent) {
       const { parent } = lane;
       calculator.sum(lane.used, lane.used, size, sign);
@@ -50,7 +50,7 @@ export class Ledger {
   /** An ask has gone from `before` to `after` containers. */
   changeDemand(ask: Ask, before: number, after: number): void {
     const { app } = ask;
-    app.leaf.wake?.();
+    app.leaf.wake();
     if (before === 0) ask.lane = app.leaf.lanes[this.tree.partitionNamed(ask.stage.partition).index]!;
     const { index } = ask.lane.partition;
     const change = after - before;
@@ -78,7 +78,7 @@ export class Ledger {
     if (app.countsAsAsking === isAsking) return;
     const { leaf, user } = app;
     const sign = isAsking ? 1 : -1;
-    leaf.wake?.();
+    leaf.wake();
     app.countsAsAsking = isAsking;
     user.askingApps += sign;
     if (user.askingApps !== (isAsking ? 1 : 0)) return;
@@ -98,7 +98,7 @@ export class Ledger {
     const { leaf, job } = app;
     const { ordering, sizeBasedWeight } = leaf.queue.rules;
     if (ordering.value !== "fair") return;
-    leaf.wake?.();
+    leaf.wake();
     if (notices) app.noticedAt = leaf.orderReads;
     if (app.noticedAt !== leaf.orderReads) return;
     let holdings = job.used[MEMORY]!;
@@ -154,7 +154,7 @@ export class Ledger {
     const { calculator, tree } = this;
     const { app, stage } = ask;
     const { index } = tree.partitionOf(node);
-    app.leaf.wake?.();
+    app.leaf.wake();
     calculator.sum(app.reserved[index]!, app.reserved[index]!, stage.size, sign);
     for (let lane = app.leaf.lanes[index]; lane; lane = lane.parent) {
       calculator.sum(lane.reserved, lane.reserved, stage.size, sign);

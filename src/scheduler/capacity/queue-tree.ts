@@ -115,7 +115,7 @@ export class QueueTree {
       this.noteReach(top, reach);
       return;
     }
-    for (const child of top.children) child.wake?.();
+    for (const child of top.children) child.wake();
     for (const parent of top.lanes) {
       const children = top.children.map(({ lanes }) => lanes[parent.partition.index]!);
       if (scheduling.legacyMode.value) shareOut(parent, children, calculator, context.total);

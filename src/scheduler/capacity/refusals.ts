@@ -119,7 +119,7 @@ export class Refusals {
       ...this.overrun(at, lane, user.mastersUsed[lane.partition.index]!, masterSize, limit),
     };
     if (isBrief) return refusal;
-    leaf.wake?.();
+    leaf.wake();
     const amount = this.amountIn(at);
     const factors =
       userLimitFactor.value === -1

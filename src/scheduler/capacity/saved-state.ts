@@ -46,7 +46,7 @@ const Saved = v.object({
 
 export function save({ tree, applications, assigner, preemptor }: Parts): v.InferOutput<typeof Saved> {
   const leaves = [...tree.queues.values()].filter(({ queue }) => queue.isLeaf);
-  for (const leaf of leaves) leaf.wake?.();
+  for (const leaf of leaves) leaf.wake();
   return {
     created: leaves.filter(({ queue }) => queue.rules.createdBy).map(({ queue }) => queue.path),
     lastId: assigner.lastId,

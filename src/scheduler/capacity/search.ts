@@ -3,9 +3,10 @@ import type { Resources } from "../../model/resources.js";
 import { HashOrder } from "../hash-order.js";
 import type { Locality, NodeGroup, NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
+import { Futility } from "./futility.js";
 import { mayRunAt, nextReservationMs } from "./patience.js";
 import type { QueueTree } from "./queue-tree.js";
-import { type Offer, offerBefore, Sleepers } from "./sleepers.js";
+import { type Offer, offerBefore } from "./sleepers.js";
 import { BEHIND_ALL, type Standing } from "./standing.js";
 import type { App, Ask, Lane, Reservation } from "./state.js";
 import type { UserLimits } from "./user-limit.js";
@@ -47,9 +48,7 @@ export class Search {
   private readonly calculator: Calculator;
   private readonly userLimits: UserLimits;
   private readonly total: Resources;
-  /** Of the leaf that was searched last: whether no node could fare better, and the largest request that it tried. */
-  private isHopeless = false;
-  private readonly largest: number[];
+  private readonly futility: Futility;
   private readonly hashOrder: HashOrder;
   private readonly keepsLooking: boolean;
   private readonly levels: Level[] = [];
@@ -73,7 +72,7 @@ export class Search {
     this.keepsLooking = tree.scheduling.reservationsKeepLooking.value;
     this.spare = calculator.zeros();
     this.excess = calculator.zeros();
-    this.largest = calculator.zeros();
+    this.futility = new Futility(tree, userLimits);
     this.level(LIMITS.queueDepth);
   }
 
@@ -128,11 +127,14 @@ export class Search {
   }
 
   private searchParent(lane: Lane, depth: number): Verdict {
-    const { calculator, total, isBorrowing } = this;
+    const { calculator, total, isBorrowing, futility } = this;
     const own = this.levels[depth]!;
     const below = this.level(depth + 1);
     const { limit, kept } = own;
-    if (!this.hasRoom(lane, own) && !this.wouldHaveRoom(own, lane, lane.owner.lanes[0]!.reserved)) return "nothing";
+    if (!this.hasRoom(lane, own) && !this.wouldHaveRoom(own, lane, lane.owner.lanes[0]!.reserved)) {
+      futility.begin(futility.isAtMaximum(lane, isBorrowing));
+      return "nothing";
+    }
     if (calculator.compare(total, limit, lane.maximum) > 0) calculator.copy(limit, lane.maximum);
     calculator.copy(kept, calculator.none);
 
@@ -150,7 +152,7 @@ export class Search {
       const { isLeaf } = child.owner.queue;
       const found = isLeaf ? this.searchLeaf(child, below) : this.searchParent(child, depth + 1);
       if (found === "nothing") {
-        if (isLeaf && this.putToSleep(child)) index--;
+        if (!this.probe && futility.putToSleep(child, isBorrowing, this.searches)) index--;
         continue;
       }
       verdict = found;
@@ -162,6 +164,7 @@ export class Search {
     if (offers && verdict !== "found") offers.push(this.offerUpTo(BEHIND_ALL, lane, own));
     if (offers) this.notedReach = true;
     for (let offer; (offer = offers?.pop());) sleepers!.log(offer);
+    futility.begin(children.length === 0);
     return verdict;
   }
 
@@ -171,18 +174,6 @@ export class Search {
 
   private slackOf({ used }: Lane, { limit, kept }: Level): Resources {
     return this.calculator.map((at) => limit[at]! - kept[at]! - used[at]!);
-  }
-
-  /** A reservation that it could give up may always get a leaf further. */
-  private putToSleep(lane: Lane): boolean {
-    const { calculator, isBorrowing } = this;
-    if (!this.isHopeless || this.probe) return false;
-    if (!calculator.isNone(lane.reserved) || !calculator.isNone(lane.owner.lanes[0]!.reserved)) return false;
-    const { sleepers, asking, borrowing } = lane.parent!;
-    const line = isBorrowing ? borrowing : asking;
-    const own = (sleepers[isBorrowing ? 1 : 0] ??= new Sleepers(this.tree, this.userLimits, line, isBorrowing));
-    own.add(lane, this.searches, this.largest);
-    return true;
   }
 
   private hasRoom(lane: Lane, level: Level): boolean {
@@ -201,16 +192,16 @@ export class Search {
 
   private searchLeaf(lane: Lane, level: Level): Verdict {
     const { owner } = lane;
+    const { futility } = this;
     const asked = this.isBorrowing ? owner.lanes[0]! : lane;
     const hasRoom = this.hasRoom(lane, level);
     const first = owner.active.items[0];
-    this.isHopeless = asked.apps.items.length === 0;
-    this.calculator.copy(this.largest, this.calculator.none);
     if (!this.probe) owner.orderReads++;
     if (!first || (!hasRoom && !this.wouldHaveRoom(level, lane, first.reserved[0]!))) {
-      this.isHopeless ||= !this.isBorrowing && this.calculator.compare(this.total, lane.used, lane.maximum) >= 0;
+      futility.begin(asked.apps.items.length === 0 || futility.isAtMaximum(lane, this.isBorrowing));
       return "nothing";
     }
+    futility.begin(hasRoom);
     const userLimit = this.probe
       ? this.userLimits.compute(this.calculator.zeros(), lane, false, false)
       : this.userLimits.shared(lane, this.isBorrowing);
@@ -218,30 +209,16 @@ export class Search {
     this.notedReach = true;
     // In a full queue the walk ends at the first application without a reservation, whether or not it asks.
     const apps = hasRoom ? asked.apps.items : owner.active.items;
-    let atLimit = 0;
     for (let index = 0; index < apps.length; index++) {
       const app = apps[index]!;
       if (!hasRoom && !this.wouldHaveRoom(level, lane, app.reserved[0]!)) break;
-      if (!app.job.mayUse(this.node.group)) continue;
-      if (!this.userMayGrow(app, lane, userLimit)) {
-        atLimit++;
-        continue;
-      }
-      const verdict = this.searchApp(app, lane, asked, level.headroom);
+      if (!this.userMayGrow(app, lane, userLimit)) continue;
+      if (!hasRoom || this.isBorrowing || this.calculator.isNone(this.excess)) futility.ruleOut();
+      else futility.triedAboveLimit(app, lane);
+      const verdict = app.job.mayUse(this.node.group) ? this.searchApp(app, lane, asked, level.headroom) : "nothing";
       if (verdict !== "nothing") return verdict;
-      if (hasRoom && this.triesInVain(app, lane)) atLimit++;
     }
-    this.isHopeless ||= hasRoom && atLimit === apps.length;
     return "nothing";
-  }
-
-  /** Outside the default partition a user above the limit is still tried, and without a reservation gets nothing. */
-  private triesInVain({ asks }: App, lane: Lane): boolean {
-    const { calculator, largest } = this;
-    if (this.isBorrowing || calculator.isNone(this.excess)) return false;
-    const { size, spec } = asks.find((ask) => ask.lane === lane && ask.stage.pending > 0)!.stage;
-    for (let at = 0; at < calculator.width; at++) largest[at] = Math.max(largest[at]!, size[at]!);
-    return !spec.locality && calculator.overrun(lane.used, size, lane.maximum) < 0;
   }
 
   private userMayGrow({ user, reserved }: App, lane: Lane, shared: Resources): boolean {

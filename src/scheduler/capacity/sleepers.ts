@@ -2,7 +2,7 @@ import { cached } from "../../base/collections.js";
 import type { Resources } from "../../model/resources.js";
 import { SortedList } from "../sorted-list.js";
 import type { QueueTree } from "./queue-tree.js";
-import { byNeed, type Standing } from "./standing.js";
+import { BEHIND_ALL, byNeed, type Standing } from "./standing.js";
 import type { Lane } from "./state.js";
 import type { UserLimits } from "./user-limit.js";
 
@@ -20,7 +20,8 @@ export function offerBefore({ tier, priority, usage, tieRank }: Standing, search
 /**
  * A leaf at its maximum, or whose applications all wait to be activated or are at their users' limit, cannot take a
  * node, yet an offer updates its reach. Such leaves sleep outside their parent's line until something in them changes,
- * and then learn of the offers that they missed. There is one of these for each line.
+ * and then learn of the offers that they missed. So do parents that are at their maximum, or whose children all sleep.
+ * There is one of these for each line.
  */
 export class Sleepers {
   count = 0;
@@ -50,9 +51,9 @@ export class Sleepers {
     alike?.add(lane);
     this.line.remove(lane);
     this.count++;
-    const wakeInOtherLines = owner.wake;
-    owner.wake = () => {
-      owner.wake = undefined;
+    const wakeInOtherLines = owner.onWake;
+    owner.onWake = () => {
+      owner.onWake = undefined;
       wakeInOtherLines?.();
       alike?.remove(lane);
       this.line.add(lane);
@@ -75,6 +76,12 @@ export class Sleepers {
     return this.light.size > 0;
   }
 
+  /** Raises `largest` to the slack that lets them all sleep on. */
+  coverNeeds(largest: number[]): void {
+    for (const { need, lanes } of this.light.values())
+      if (lanes.items.length > 0) this.tree.calculator.raise(largest, need);
+  }
+
   /** Wakes the first between two places in the line that this slack is too small for. */
   wakeCramped(slack: Resources, after: Lane | undefined, before: Lane | undefined): void {
     if (!this.mayHaveRoom(slack)) return;
@@ -83,7 +90,7 @@ export class Sleepers {
       const lane = this.tree.calculator.fits(need, slack) ? undefined : lanes.firstAfter(after);
       if (lane && (!first || byNeed(lane, first) < 0)) first = lane;
     }
-    if (first !== before) first!.owner.wake!();
+    if (first !== before) first!.owner.wake();
   }
 
   /** One that borrows is not held to the slack. */
@@ -96,20 +103,27 @@ export class Sleepers {
     return cached(this.light, need.join(), () => ({ need, lanes: new SortedList<Lane>(byNeed) })).lanes;
   }
 
-  /** Does what the last offer would have done that reached the leaf with room. */
+  /** The last offer that reached a leaf with room sets its reach. A parent hands each such offer on to its sleepers. */
   private catchUp(lane: Lane, sinceSearch: number): void {
     const { tree, offers, isBorrowing } = this;
-    const { calculator } = tree;
-    const { owner, used } = lane;
-    if (owner.active.items.length === 0) return;
+    const { calculator, context } = tree;
+    const { owner, used, maximum } = lane;
+    const { isLeaf } = owner.queue;
+    if (isLeaf && owner.active.items.length === 0) return;
+    const missed: Offer[] = [];
     for (let index = offers.length - 1; index >= 0 && offers[index]!.search > sinceSearch; index--) {
       const offer = offers[index]!;
       if (byNeed(lane, offer) >= 0) continue;
       const limit = calculator.map((at) => calculator.stepDown(offer.slack[at]! + used[at]!, at));
-      if (calculator.compare(tree.context.total, used, tree.limitOf(lane, limit, isBorrowing)) >= 0) continue;
-      this.userLimits.shared(lane, isBorrowing);
-      if (offer.search > owner.reachedInSearch) tree.noteReach(owner, limit, offer.search);
-      return;
+      if (calculator.compare(context.total, used, tree.limitOf(lane, limit, isBorrowing)) >= 0) continue;
+      if (isLeaf) {
+        this.userLimits.shared(lane, isBorrowing);
+        if (offer.search > owner.reachedInSearch) tree.noteReach(owner, limit, offer.search);
+        return;
+      }
+      const slack = calculator.minus(calculator.least(context.total, limit, maximum), used);
+      missed.push(offerBefore(BEHIND_ALL, offer.search, slack));
     }
+    for (const offer of missed.reverse()) lane.sleepers[isBorrowing ? 1 : 0]?.log(offer);
   }
 }

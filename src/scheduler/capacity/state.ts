@@ -29,6 +29,8 @@ export class QueueState {
   /** Applications at or below it, and those of them that `max-parallel-apps` lets run. */
   applications = 0;
   runnable = 0;
+  /** Set while it sleeps outside a line of its parent; see `Sleepers`. */
+  onWake: (() => void) | undefined = undefined;
 
   // The rest is used only in a leaf.
   readonly users = new Map<string, User>();
@@ -51,8 +53,6 @@ export class QueueState {
   /** Users whose applications are all pending: now, and when the user limit was last worked out. */
   pendingUsers = 0;
   pendingUsersSeen = 0;
-  /** Set while it sleeps outside a line of its parent; see `Sleepers`. Call it before reading its reach or changing it. */
-  wake: (() => void) | undefined = undefined;
 
   constructor(
     queue: CapacityQueue,
@@ -67,6 +67,12 @@ export class QueueState {
     this.active = new SortedList(this.order);
     this.reach = calculator.zeros();
     this.lanes = partitions.map((partition) => new Lane(this, partition, calculator));
+  }
+
+  /** Call before changing it, or reading its reach. */
+  wake(): void {
+    this.parent?.wake();
+    this.onWake?.();
   }
 }
 
@@ -101,7 +107,7 @@ export class Lane {
   /** The children that ask for this partition, and those that would borrow it. */
   readonly asking = new SortedList<Lane>(byNeed);
   readonly borrowing = new SortedList<Lane>(byNeed);
-  /** The leaves that sleep outside each of those two lines; made on first use. */
+  /** The children that sleep outside each of those two lines; made on first use. */
   readonly sleepers: [asking: Sleepers | undefined, borrowing: Sleepers | undefined] = [undefined, undefined];
 
   // The rest is used only in a leaf.

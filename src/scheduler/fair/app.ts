@@ -30,7 +30,8 @@ export class App implements Contender {
   /** Its stages that ask for containers, in the order of serving. */
   asks: readonly Stage[] = [];
   lane: Lane | undefined = undefined;
-  readonly reservedNodes = new Set<NodeState>();
+  /** In no order. */
+  readonly reservedNodes: NodeState[] = [];
   delays: Map<Stage, Delay> | undefined = undefined;
 
   /** When it was last seen not to be starved. */

@@ -58,7 +58,7 @@ export class Contenders implements ShareListener {
   }
 
   mayReserve(app: App): boolean {
-    return app.reservedNodes.size < this.reservationsPerApp && app.isStarved();
+    return app.reservedNodes.length < this.reservationsPerApp && app.isStarved();
   }
 
   /** Whether no application after this one in its lane can be starved, shares being in step with the order. */

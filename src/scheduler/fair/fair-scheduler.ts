@@ -126,7 +126,7 @@ export class FairScheduler implements Scheduler, Parts {
     leaf.apps.delete(app);
     leaf.shortOfMinimum.delete(app);
     this.context.wakeNodes(app.reservedNodes);
-    for (const node of app.reservedNodes) this.offers.holds.unreserve(node);
+    for (const node of app.reservedNodes.toReversed()) this.offers.holds.unreserve(node);
     contenders.asksChanged(app);
     this.charge(app, -1);
     contenders.unpark(leaf, "master-share");

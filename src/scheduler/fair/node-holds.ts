@@ -6,6 +6,8 @@ import type { App } from "./app.js";
 export interface Reservation {
   readonly app: App;
   readonly stage: Stage;
+  /** The node's place in the application's `reservedNodes`. */
+  at: number;
 }
 
 /** What keeps the room on each node from the next contender. All lists are by node index. */
@@ -57,13 +59,15 @@ export class NodeHolds {
   }
 
   reserve(node: NodeState, app: App, stage: Stage): void {
-    this.reservations[node.index] = { app, stage };
-    app.reservedNodes.add(node);
+    this.reservations[node.index] = { app, stage, at: app.reservedNodes.push(node) - 1 };
     this.tally(node, 1);
   }
 
   unreserve(node: NodeState): void {
-    this.reservations[node.index]!.app.reservedNodes.delete(node);
+    const { app, at } = this.reservations[node.index]!;
+    const last = app.reservedNodes.pop()!;
+    if (last !== node) app.reservedNodes[at] = last;
+    this.reservations[last.index]!.at = at;
     this.reservations[node.index] = undefined;
     this.tally(node, -1);
   }

@@ -243,7 +243,7 @@ export class Offers {
   /** Call when a stage no longer asks for anything, so that its reservations end. */
   stoppedAsking(app: App): void {
     this.contenders.asksChanged(app);
-    if (app.reservedNodes.size > 0) this.context.wakeNodes(app.reservedNodes);
+    this.context.wakeNodes(app.reservedNodes);
   }
 
   /** While takers keep appearing, nodes stay awake: waking them all each time would cost more than their heartbeats. */

@@ -64,7 +64,7 @@ export function saveState({ context, apps, offers: { holds }, preemption }: Part
       fairShareLack: app.fairShareLack && named(leaderOf(app).fairShareLack!),
       minShareLack: app.minShareLack && named(app.minShareLack),
       delays: [...(app.delays ?? [])].map(([stage, delay]) => ({ stage: app.job.stages.indexOf(stage), ...delay })),
-      reservations: [...app.reservedNodes].map(({ index, node }) => ({
+      reservations: app.reservedNodes.map(({ index, node }) => ({
         stage: app.job.stages.indexOf(holds.reservations[index]!.stage),
         host: node.host,
       })),

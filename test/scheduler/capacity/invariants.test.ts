@@ -1,12 +1,15 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Random } from "../../../src/base/random.js";
 import { CapacityScheduler } from "../../../src/scheduler/capacity/capacity-scheduler.js";
+import { Futility } from "../../../src/scheduler/capacity/futility.js";
 import { SortedList } from "../../../src/scheduler/sorted-list.js";
 import type { Observer } from "../../../src/sim/observer.js";
 import { reasonFor } from "../../../src/sim/reason.js";
 import type { Simulation } from "../../../src/sim/simulation.js";
 import { capacityScenario } from "../../conformance/capacity/scenario.js";
 import { prepare } from "../../support/play.js";
+import type { Values } from "../../support/xml.js";
+import { files } from "./cluster.js";
 
 const SEEDS = Array.from({ length: 30 }, (_, index) => 1000 + index);
 
@@ -94,4 +97,47 @@ test("an ordered list stays sorted however far its items move", () => {
   }
   for (const item of items.splice(0, 90)) list.remove(item);
   expect(list.items).toEqual(items.toSorted(compare));
+});
+
+test.each(CASES)("seed %i: queues that sleep miss nothing", (seed) => {
+  const [sleeping, restless] = [simulationOf(seed)!, simulationOf(seed)!];
+  const savedAt = (simulation: Simulation, atMs: number) => {
+    simulation.advanceTo(atMs);
+    return [simulation.jobs.map((job) => reasonFor(simulation.engine, job)), simulation.engine.scheduler.save!()];
+  };
+  for (const atMs of [60_000, 150_000, 240_000, 400_000]) {
+    const expected = savedAt(sleeping, atMs);
+    const insomnia = vi.spyOn(Futility.prototype, "putToSleep").mockReturnValue(false);
+    const actual = savedAt(restless, atMs);
+    insomnia.mockRestore();
+    expect(actual).toEqual(expected);
+  }
+});
+
+test.each([
+  ["side by side", (index: number) => `root.q${index}`],
+  ["under parents of their own", (index: number) => `root.q${index}.leaf`],
+])("partitioned leaves at their user limit, %s, are not searched for each container", (_, pathOf) => {
+  const indexes = Array.from({ length: 50 }, (_, index) => index);
+  const keys: Values = { "root.queues": indexes.map((index) => `q${index}`).join() };
+  for (const path of ["root", ...indexes.flatMap((index) => [`root.q${index}`, pathOf(index)])]) {
+    if (path.endsWith(".leaf")) keys[path.replace(/leaf$/, "queues")] = "leaf";
+    Object.assign(keys, { [`${path}.capacity`]: "1w", [`${path}.accessible-node-labels.x.capacity`]: "1w" });
+    keys[`${path}.user-limit-factor`] = 0.3;
+  }
+  const jobs = indexes.map((index) => ({
+    name: `job${index}`,
+    queue: pathOf(index),
+    label: index % 2 ? "x" : undefined,
+    maps: { count: 20, duration: `${60 + 7 * index}s` },
+  }));
+  const nodes = [undefined, "x"].map((partition, index) => ({ hosts: `g${index}n[1-25]`, memory: "32g", partition }));
+  const site = { "yarn.node-labels.enabled": true };
+  const { simulation } = prepare(files(keys, jobs, { site, cluster: { nodes } }));
+  const searched = vi.spyOn(Futility.prototype, "begin");
+  simulation.run();
+  const searches = searched.mock.calls.length;
+  searched.mockRestore();
+  expect(simulation.containersStarted).toBe(50 * 21);
+  expect(searches).toBeLessThan(12 * simulation.containersStarted);
 });

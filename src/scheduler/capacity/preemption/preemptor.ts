@@ -88,7 +88,7 @@ export class Preemptor {
     const selection = new Selection(tree, this.ranks);
     if (this.managedParents.some(({ children }) => children.length === 0)) return selection;
     for (const leaf of this.leavesInOrder()) {
-      leaf.wake?.();
+      leaf.wake();
       if (!leaf.queue.rules.preemptionDisabled.value) leaf.orderReads++;
     }
     const roots = tree.root.lanes
