@@ -14,9 +14,8 @@ export function renderFinding(style: Style, finding: Finding, source: Source | u
   const { severity, span, rule } = finding;
   const colour = style[COLOURS[severity]];
   const place = printableLine(formatSpan(span));
-  const gap = widthOf(`${place}: ${severity} [${rule}]`) <= TERMINAL_WIDTH ? " " : "\n  ";
   return [
-    `${style.bold(place)}: ${colour(severity)}${gap}${style.dim(`[${rule}]`)}`,
+    `${style.bold(place)}: ${colour(severity)} ${style.dim(`[${rule}]`)}`,
     wrap(`  ${finding.message}`),
     ...(source ? excerpt(source, span, colour) : []),
     wrap(`  help: ${finding.help}`, "        "),

@@ -11,7 +11,7 @@ type Files = Record<string, string>;
 
 /** What lbs(1) says is never folded, as far as these commands print it. */
 const NEVER_FOLDED = [
-  /^\S+:\d+:\d+: (?:error|warning|note)$/,
+  /^\S+:\d+:\d+: (?:error|warning|note) \[[a-z\d-]+\]$/,
   /^\S*(?:\/|[a-z]:\d)\S*$/i,
   /^\(?`[^`]+`\S*$/,
   /^(?:\$ )?\S+ \\$/,

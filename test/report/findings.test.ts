@@ -19,7 +19,7 @@ test.each(["a", "名", "\u001b", "\t", "😀"])("a line of %j is cut to fit, wit
   }
 });
 
-test("after a long path, the rule moves to the next line", () => {
+test("a heading stays on one line, for the scripts that read it", () => {
   const file = "folder/".repeat(9);
-  expect(render(file, "BAD").slice(0, 2)).toEqual([`${file}:1:1: error`, "  [invalid-value]"]);
+  expect(render(file, "BAD")[0]).toBe(`${file}:1:1: error [invalid-value]`);
 });
