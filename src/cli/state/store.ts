@@ -10,8 +10,8 @@ import type { Io } from "../io.js";
 import { DRAFT_PREFIX, writeFileAtomically } from "../write-file.js";
 import { type SavedState, STATE_FORMAT, STATE_VERSION, stateSchema } from "./format.js";
 
-/** A lock that its holder has not touched for this long belongs to a command that was killed. */
-const STALE_LOCK_MS = 3000;
+/** A lock that its holder has not touched for this long belongs to a command that was killed. It is the library's least. */
+const STALE_LOCK_MS = 5000;
 const LOCK_WAIT_MS = 60_000;
 
 /** The snapshot of one configuration directory, on disk. */
