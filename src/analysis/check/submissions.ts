@@ -145,13 +145,13 @@ function gapIn({ root, mappings }: CapacityScheduling): string | undefined {
   const creators = allQueues(root).filter(({ rules }) => rules.autoCreation);
   for (const { action, matches, text } of mappings) {
     if (matches.includes("%") && !["%user", "%application"].includes(matches))
-      return `the rule ${text} matches by a variable`;
+      return `the mapping ${text} matches by a variable`;
     if (action.kind !== "place" || (action.mayCreate && !action.path.includes("%secondary_group"))) continue;
     if (action.path === "%default" || directory.get(action.path)) continue;
     const parent = directory.fullPath(parentPath(action.path));
     const isOpen = parent === undefined || parent.includes("%");
     if (creators.some(({ path }) => isOpen || isWithin(parent, path)))
-      return `where the rule ${text} sends a job depends on which queues earlier jobs have made`;
+      return `where the mapping ${text} sends a job depends on which queues earlier jobs have made`;
   }
   return undefined;
 }
