@@ -12,6 +12,7 @@ test.each([
   ["lint --format=s", "--format=sarif"],
   ["lint --format = s", "sarif"],
   ["lint --config ", ""],
+  ["simulate w --scheduler f", "fifo fair"],
   ["init --format json stuck-u", "stuck-user-limit"],
   ["init labels ", ""],
   ["completion ", "bash zsh"],
