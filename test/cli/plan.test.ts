@@ -128,3 +128,18 @@ test("a twin has not drifted from the files that its cluster ran with, until the
   write("git/capacity-scheduler.xml", queues.replace("</configuration>", `${limit}</configuration>`));
   expect((await json("plan", "twin", "git")).changes[0]).toMatchObject({ kind: "user-concurrency", harmful: true });
 });
+
+test("nodes are lent as the loader reads them: with old line endings, many aliases and names like numbers", async () => {
+  const others = Array.from({ length: 150 }, (_, at) => `  - { hosts: m${at}, <<: *size }`);
+  const lines = [
+    "nodes:",
+    "  - { hosts: 007, rack: 1e3, <<: &size { memory: 8g } }",
+    ...others,
+    "partitions:",
+    "  gpu:",
+    "",
+  ];
+  const site = "<configuration/>";
+  const files = { "a/cluster.yaml": lines.join("\r"), "a/yarn-site.xml": site, "b/yarn-site.xml": site };
+  expect(await workspace({ files }).json("plan", "a", "b")).toMatchObject({ loads: true, changes: [] });
+});

@@ -189,12 +189,13 @@ class Explainer {
       const isRelabelled = attempt.edits.some((edit) => edit.kind !== "text" && LABEL_PROPERTY.test(edit.property));
       return { ...this.verifiedFix(index, attempt, this.editor), ...(isRelabelled && { advice: RELABELLING_ADVICE }) };
     }
+    const isCutShort = !isMisspelt && this.finder.isExhausted;
     if (longer && preemptionObstacles(predicament).length > 0) {
       const later = await (this.longer ??= new Explainer(longer())).fixFor(job, predicament);
       if (later.verified) return later;
     }
     const behind = isMisspelt ? undefined : this.finder.behind;
-    const advice = this.finder.isExhausted
+    const advice = isCutShort
       ? "the search for an edit was cut short; name this job to search for it alone"
       : this.adviceFor(job, behind ?? predicament.refusal, predicament.circumstances);
     return { edits: [], verified: false, changes: [], costs: [], next: behind && toReason(behind), advice };

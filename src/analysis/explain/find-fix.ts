@@ -1,6 +1,7 @@
 import { cached } from "../../base/collections.js";
 import type { ConfigEdit, Editor } from "../../config/edit/apply-edits.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
+import { allQueues } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { Lever, Predicament } from "./levers/lever.js";
 import { leversFor } from "./levers/levers.js";
@@ -10,6 +11,11 @@ import type { Outcome, Situation, Trial } from "./situation.js";
 const MOST_LIMITS = 5;
 /** The most simulations that one command runs. */
 const MOST_TRIALS = 300;
+/** In a large simulation no further job starts a search once this many containers, jobs, nodes and queues are played. */
+const MOST_WORK = 1_000_000;
+const FEWEST_TRIALS = 20;
+/** A fix with more edits sets one thing in many queues, and is not pared down. */
+const MOST_PARED = 12;
 const TRIALS_AT_ONCE = 4;
 const CLUSTERS_KEPT = 8;
 
@@ -20,7 +26,7 @@ export interface Attempt {
 
 /** Searches for the mildest edits that a simulation shows to help a job. Jobs share the simulations. */
 export class FixFinder {
-  /** Whether a search was cut short. */
+  /** Whether the last search was cut short. */
   isExhausted = false;
   /** What held the job once its limit was lifted, in the last search that found no fix. */
   behind: Refusal | undefined;
@@ -28,17 +34,26 @@ export class FixFinder {
   private readonly trials = new Map<string, Trial>();
   private readonly clusters = new Map<string, LoadedCluster>();
   private readonly editor: Editor;
+  private readonly affordableTrials: number;
+  /** How many trials there may be by the end of this job's search. */
+  private allowance = 0;
 
   constructor(situation: Situation, editor: Editor) {
     this.editor = editor;
     this.situation = situation;
+    const { containersStarted, jobs, cluster } = situation.simulation;
+    const size =
+      containersStarted + jobs.length + cluster.nodes.length + allQueues<unknown>(cluster.scheduling.root).length;
+    this.affordableTrials = Math.max(FEWEST_TRIALS, MOST_WORK / size);
   }
 
   /** `job` is its index in the simulation. */
   async find(job: number, predicament: Predicament): Promise<Attempt | undefined> {
     this.behind = undefined;
+    this.isExhausted = false;
+    this.allowance = this.trials.size < this.affordableTrials ? MOST_TRIALS : this.trials.size;
     const found = await this.search(job, predicament, [], MOST_LIMITS);
-    return found && this.withoutNeedlessEdits(job, found);
+    return found && found.edits.length <= MOST_PARED ? this.withoutNeedlessEdits(job, found) : found;
   }
 
   private async search(
@@ -106,7 +121,7 @@ export class FixFinder {
   private async run(steps: readonly (readonly ConfigEdit[])[]): Promise<Trial[]> {
     const keys = steps.map((edits) => JSON.stringify(edits));
     const untried = [...keys.keys()].filter((index) => !this.trials.has(keys[index]!));
-    const allowed = untried.slice(0, MOST_TRIALS - this.trials.size);
+    const allowed = untried.slice(0, this.allowance - this.trials.size);
     this.isExhausted ||= allowed.length < untried.length;
     const trials = await this.situation.replay(allowed.map((index) => this.editor.apply(steps[index]!).contents));
     allowed.forEach((index, at) => this.trials.set(keys[index]!, trials[at]));

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { UsageError } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
-import type { Source } from "../../base/source.js";
+import { formatSpan, type Source } from "../../base/source.js";
 import { compareText, lastWord } from "../../base/text.js";
 import type { YarnScheduler } from "../../model/scheduling.js";
 import { isSchedulingKey } from "./allow-list.js";
@@ -76,17 +76,20 @@ function readJson(source: Source): Evidence | undefined {
   return { partitions };
 }
 
-function parseJson({ file, text }: Source): Record<string, unknown> {
+function parseJson(source: Source): Record<string, unknown> {
+  const { file, text } = source;
   try {
     // An empty reply, or `null`, is how some releases say that there is nothing.
     const body: unknown = text.trim() === "" ? null : JSON.parse(text);
     return typeof body === "object" ? { ...body } : { body };
-  } catch {
+  } catch (error) {
+    const offset = /at position (\d+)/.exec((error as Error).message)?.[1];
+    const place = offset === undefined ? "" : `, at ${formatSpan(source.spanAt(Number(offset)))}`;
     const cause = /^\s*</.test(text)
       ? "is a web page or XML, not JSON; a login page looks like this"
       : /standby RM|active RM/.test(text.slice(0, 200))
         ? "comes from a standby ResourceManager"
-        : "is not JSON, or is cut short";
+        : `is not JSON, or is cut short${place}`;
     throw new UsageError(`${file} ${cause}`, SAVE_AGAIN);
   }
 }

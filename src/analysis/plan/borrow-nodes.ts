@@ -1,5 +1,6 @@
-import { isMap, parseDocument } from "yaml";
+import { type Document, isMap } from "yaml";
 import { decode } from "../../base/decode.js";
+import { editableYaml } from "../../config/edit/yaml-document.js";
 import { type ConfigFiles, withFiles } from "../../config/files.js";
 import { CLUSTER_FILES } from "../../config/inventory/read-inventory.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
@@ -19,19 +20,19 @@ export function withNodesOf(files: ConfigFiles, lender: ConfigFiles): ConfigFile
   const borrowed: Record<string, string | Uint8Array> = {};
   const workers = WORKERS_FILES.map((name) => lender.read(name)).find(Boolean);
   if (workers) borrowed.workers = workers;
-  const [own = parseDocument("version: 1\n"), theirs] = [clusterDocument(files), clusterDocument(lender)];
+  const [own = editableYaml("version: 1\n"), theirs] = [clusterDocument(files), clusterDocument(lender)];
   const isMalformed = CLUSTER_FILES.some((name) => files.read(name)) && !clusterDocument(files);
   if (theirs && !isMalformed) {
-    const fields = theirs.toJS() as Record<string, unknown>;
+    // The lender has loaded, so its aliases are within bounds.
+    const fields = theirs.toJS({ maxAliasCount: -1 }) as Record<string, unknown>;
     for (const field of BORROWED_FIELDS) if (field in fields && !own.has(field)) own.set(field, fields[field]);
     borrowed["cluster.yaml"] = own.toString();
   }
   return withFiles(files, borrowed);
 }
 
-function clusterDocument(files: ConfigFiles): ReturnType<typeof parseDocument> | undefined {
+function clusterDocument(files: ConfigFiles): Document | undefined {
   const bytes = CLUSTER_FILES.map((name) => files.read(name)).find(Boolean);
-  // The loader reports keys that stand twice; the library's own check of them takes quadratic time.
-  const document = bytes && parseDocument(decode("cluster.yaml", bytes).text, { merge: true, uniqueKeys: false });
+  const document = bytes && editableYaml(decode("cluster.yaml", bytes).text);
   return document?.errors.length === 0 && isMap(document.contents) ? document : undefined;
 }

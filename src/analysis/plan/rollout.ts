@@ -115,14 +115,22 @@ function changedQueueFiles(old: LoadedCluster, next: LoadedCluster): string[] {
   const textsOf = (loaded: LoadedCluster): Map<string, string> => {
     const { sources, site, jobSite } = loaded;
     const siteFiles = new Set([...site.all, ...jobSite.all].map(({ nameSpan }) => nameSpan.file));
-
     const own = [...sources].filter(
       ([file, { text }]) => !siteFiles.has(file) && !file.endsWith("-site.xml") && /^\s*</.test(text),
     );
-    return new Map(own.map(([file, { text }]) => [nameInDirectory(loaded, file), text]));
+    return new Map(own.map(([file, { text }]) => [nameInDirectory(loaded, file), withoutLayout(text)]));
   };
   const [was, is] = [textsOf(old), textsOf(next)];
   return unique([...was.keys(), ...is.keys()]).filter((name) => was.get(name) !== is.get(name));
+}
+
+function withoutLayout(xml: string): string {
+  const lines = xml.replace(/<!--[^]*?-->/g, "").split(/[\r\n]+/);
+  return lines
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join("\n")
+    .replaceAll(">\n<", "><");
 }
 
 function changedGroups({ cluster: was }: LoadedCluster, { cluster: is }: LoadedCluster): string[] {

@@ -1,5 +1,5 @@
-import { type Request, urlOf } from "./requests.js";
 import { shellWord } from "../../base/shell.js";
+import { type Request, urlOf } from "./requests.js";
 
 export interface CurlOptions {
   /** Where the replies are to be saved. */

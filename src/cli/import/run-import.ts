@@ -6,11 +6,11 @@ import { readGivenFiles } from "../../analysis/import/read-given.js";
 import { readReplies } from "../../analysis/import/read-replies.js";
 import { UsageError } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
+import { shellWord } from "../../base/shell.js";
 import { listSome, printable } from "../../base/text.js";
 import { renderTwin } from "../../report/import.js";
 import { directoryFiles, withSlashes } from "../disk.js";
 import { EXIT, hint, hintCommand, type Io, print, printJson, styleOf, warn } from "../io.js";
-import { shellWord } from "../../base/shell.js";
 import { requireNewDirectory, writeDirectory } from "../write-directory.js";
 import { isAddress, parseAddresses, showAddress } from "./addresses.js";
 import { curlLines } from "./curl.js";
@@ -102,6 +102,8 @@ function fromSaved(io: Io, source: string, mayHoldConfig: boolean): Gathered {
       "save the replies with `lbs import URL OUT --curl`, or paste what `yarn node -list -showDetails` or `yarn rmadmin -showlabels` prints",
     );
   }
+  const empty = sources.filter(({ text }) => text.trim() === "").map(({ file }) => file);
+  if (empty.length > 0) warn(io, `empty, so taken to say nothing: ${listSome(empty)}`);
   if (unread.length > 0) hint(io, `skipped, as neither a reply nor a list of nodes: ${listSome(unread)}`);
   const beside = isDirectory && mayHoldConfig ? readGivenFiles(directoryFiles(io, source)) : {};
   return { evidence: { ...beside, ...evidence }, notes: [] };

@@ -1,13 +1,14 @@
-import { isNode, isSeq, parseDocument, visit } from "yaml";
+import { isNode, isSeq, visit } from "yaml";
 import type { TextEdit } from "../../base/finding.js";
 import type { Source, Span } from "../../base/source.js";
+import { editableYaml } from "./yaml-document.js";
 
 /** Removes the innermost entry of a YAML list that holds `span` and is not its list's only one. */
 export function removeListEntry(source: Source, span: Span): TextEdit | undefined {
   const { text } = source;
   const offset = source.offsetOf(span);
   let found: { start: number; end: number; isInline: boolean } | undefined;
-  visit(parseDocument(text, { uniqueKeys: false }), (_, node, path) => {
+  visit(editableYaml(text), (_, node, path) => {
     const list = path.at(-1);
     if (!isNode(node) || !isSeq(list) || list.items.length === 1) return;
     const [start, end] = node.range!;

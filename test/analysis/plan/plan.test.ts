@@ -200,3 +200,9 @@ describe("access is compared in a leaf whose own lists are as they were", () => 
     expect(brief(before, after).filter((change) => change.includes("access"))).toEqual(expected);
   });
 });
+
+test("a queue file that is only laid out otherwise needs no refresh", () => {
+  const next = fair("", "", "n1 b\n");
+  next["fair-scheduler.xml"] = `${String(next["fair-scheduler.xml"]).replaceAll("><", ">\r\n  <")}<!-- tidy -->\r\n`;
+  expect(actions(fair("", "", "n1 a\n"), next)).toEqual(["yarn rmadmin -refreshlabels"]);
+});

@@ -30,6 +30,7 @@ import {
   type Predicament,
   propertyEdit,
   type SchedulerLevers,
+  shelteredOccupants,
   siteEdit,
 } from "./lever.js";
 const USER_LIMIT_FACTORS = [1, 1.5, 2, 3, 4, 5, 10, 20, 100];
@@ -74,9 +75,14 @@ export class CapacityLevers implements SchedulerLevers {
     if (!enabled.value) flip(enabled, true, "preemption is off");
     if (observeOnly.value) flip(observeOnly, false, "preemption only observes");
     if (naturalTermination.value === 0) flip(naturalTermination, 0.2, "preemption takes nothing in each round");
-    for (const { path, rules } of circumstances.occupants.flatMap((occupant) => this.queue(occupant) ?? [])) {
+    const sheltered = shelteredOccupants(
+      this.predicament,
+      this.scheduling.root,
+      ({ preemptionDisabled: { value, span } }) => value && span !== undefined,
+    );
+    for (const { path, rules } of sheltered) {
       const origin = rules.preemptionDisabled;
-      if (!circumstances.isStarved || path === queue || !origin.value || !origin.span) continue;
+      if (!circumstances.isStarved || path === queue) continue;
       const edit = this.edit(`${CAPACITY_PREFIX}${path}.disable_preemption`, false, origin);
       obstacles.push({ sentence: `${path} may not be preempted`, origin, edit });
     }

@@ -21,6 +21,7 @@ import {
   percentsAbove,
   type Predicament,
   type SchedulerLevers,
+  shelteredOccupants,
   siteEdit,
   SUGGESTED_TIMEOUT_SECONDS,
 } from "./lever.js";
@@ -67,9 +68,14 @@ export class FairLevers implements SchedulerLevers {
       const edit = this.edit({ queue: queue.path }, "fairSharePreemptionTimeout", SUGGESTED_TIMEOUT_SECONDS);
       add(`${queue.path} has no timeout after which it preempts for its fair share`, origin, edit);
     }
-    for (const { path, rules } of circumstances.occupants.flatMap((occupant) => this.queue(occupant) ?? [])) {
+    const sheltered = shelteredOccupants(
+      this.predicament,
+      this.scheduling.root,
+      (rules) => !rules.allowPreemptionFrom.value,
+    );
+    for (const { path, rules } of sheltered) {
       const origin = rules.allowPreemptionFrom;
-      if (origin.value || path === queue?.path) continue;
+      if (path === queue?.path) continue;
       add(
         `${path} may not be preempted`,
         origin,

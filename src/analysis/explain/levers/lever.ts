@@ -123,6 +123,22 @@ export function leverOf<T>(values: readonly T[], edit: (value: T) => ConfigEdit)
   return values.map((value) => [edit(value)]);
 }
 
+const SHELTERED = new WeakMap<readonly string[], WeakMap<Queue, Queue[]>>();
+
+/** Those of the occupants that may not be preempted. Many jobs have the same thousands of occupants. */
+export function shelteredOccupants<Rules>(
+  { loaded, circumstances: { occupants } }: Predicament,
+  root: Queue<Rules>,
+  isSheltered: (rules: Rules) => boolean,
+): Queue<Rules>[] {
+  const known = cached(SHELTERED, occupants, () => new WeakMap<Queue, Queue[]>());
+  return cached(known, root, () =>
+    occupants
+      .flatMap((path) => locateQueue(loaded.cluster, root, path) ?? [])
+      .filter(({ rules }) => isSheltered(rules)),
+  ) as Queue<Rules>[];
+}
+
 const IDLE = new WeakMap<Cluster, Scheduler>();
 
 /** A declared queue, or one as it would be made at submission. */
