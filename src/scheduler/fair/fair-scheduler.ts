@@ -164,10 +164,10 @@ export class FairScheduler implements Scheduler, Parts {
 
   tick(): boolean {
     const { preemption } = this;
-    const hasFreed = this.offers.holds.endLingering();
     if (preemption?.killDue()) this.masterLostMs = this.context.nowMs;
     this.update();
-    const hasChanged = (preemption?.check() ?? false) || hasFreed || this.hasUpdated;
+    const hasPreempted = preemption?.check() ?? false;
+    const hasChanged = preemption?.endLingering() || hasPreempted || this.hasUpdated;
     this.hasUpdated = false;
     return hasChanged;
   }

@@ -1,6 +1,6 @@
 import { addTo, minus, noResources, type Resources, vectorOf } from "../../model/resources.js";
 import type { SchedulerContext } from "../scheduler.js";
-import type { Container, NodeGroup, NodeState, Stage } from "../state.js";
+import type { NodeGroup, NodeState, Stage } from "../state.js";
 import type { App } from "./app.js";
 
 export interface Reservation {
@@ -8,6 +8,13 @@ export interface Reservation {
   readonly stage: Stage;
   /** The node's place in the application's `reservedNodes`. */
   at: number;
+}
+
+/** A container that is killed keeps its room until its node has been told and has answered, a heartbeat later. */
+interface Killed {
+  readonly node: NodeState;
+  readonly size: Resources;
+  readonly killedMs: number;
 }
 
 /** What keeps the room on each node from the next contender. All lists are by node index. */
@@ -18,10 +25,11 @@ export class NodeHolds {
   readonly promises: (Map<App, number[]> | undefined)[];
   /** How many holds there are. While there is one, its node must hear its heartbeats. */
   count = 0;
+  /** Oldest first. */
+  readonly killed: Killed[] = [];
   private readonly context: SchedulerContext;
   private readonly countByGroup: number[];
   private readonly lingering: (number[] | undefined)[];
-  private readonly lingeringNodes: NodeState[] = [];
 
   constructor(context: SchedulerContext) {
     const { nodes, groups } = context;
@@ -46,16 +54,22 @@ export class NodeHolds {
     return this.lingering[node.index] !== undefined;
   }
 
-  /** A container that is killed keeps its room until its node has been told and has answered, a heartbeat later. */
-  linger({ node, size }: Container): void {
-    if (!this.isLingering(node)) this.lingeringNodes.push(node);
+  linger(killed: Killed): void {
+    const { node, size } = killed;
+    this.killed.push(killed);
     addTo((this.lingering[node.index] ??= noResources(size.length)), size);
   }
 
-  /** True if any room comes free. */
+  /** Frees the room of those killed in earlier rounds. True if there were any. */
   endLingering(): boolean {
-    for (const node of this.lingeringNodes) this.lingering[node.index] = undefined;
-    return this.lingeringNodes.splice(0).length > 0;
+    const { killed, lingering, context } = this;
+    const gone = killed.filter(({ killedMs }) => killedMs < context.nowMs);
+    killed.splice(0, gone.length);
+    for (const { node, size } of gone) {
+      addTo(lingering[node.index]!, size, -1);
+      if (!lingering[node.index]!.some(Boolean)) lingering[node.index] = undefined;
+    }
+    return gone.length > 0;
   }
 
   reserve(node: NodeState, app: App, stage: Stage): void {

@@ -12,9 +12,6 @@ import { Rests } from "./rests.js";
 import { lackOf, Starvation } from "./starvation.js";
 import { isMaster, VictimSearch } from "./victims.js";
 
-/** Besides its two configured waits, Hadoop gives a starved application four heartbeats to take what was freed. */
-const TAKING_MS = 4 * HEARTBEAT_MS;
-
 /** Chooses containers to preempt for starved applications, and kills them when their time is up. */
 export class Preemption implements Recurrence {
   readonly starvation: Starvation;
@@ -39,7 +36,8 @@ export class Preemption implements Recurrence {
     this.apps = apps;
     this.nodes = new HashOrder(context.nodes).all();
     this.starvation = new Starvation(options, pools, offers.contenders);
-    const restMs = options.waitBeforeKillMs.value + TAKING_MS + options.waitBeforeNextCheckMs.value;
+    // Hadoop means to add four heartbeats, but reads their length before it has been set.
+    const restMs = options.waitBeforeKillMs.value + options.waitBeforeNextCheckMs.value;
     this.stepMs = Math.max(1, Math.ceil(restMs / HEARTBEAT_MS)) * HEARTBEAT_MS;
     this.rests = new Rests(this.stepMs);
   }
@@ -54,12 +52,19 @@ export class Preemption implements Recurrence {
       for (const lost of isMaster(container) ? container.stage.job.containers : [container]) {
         const isKnownToNode = lost.startMs < context.nowMs - HEARTBEAT_MS;
         if (isKnownToNode && (lost === container || (this.doomed.get(lost) ?? Infinity) > context.nowMs))
-          holds.linger(lost);
+          holds.linger({ node: lost.node, size: lost.size, killedMs: context.nowMs });
       }
       lostMaster ||= isMaster(container);
       context.preempt(container);
     }
     return lostMaster;
+  }
+
+  /** The nodes report, after this round's check, that the containers killed in an earlier round are gone. */
+  endLingering(): boolean {
+    const hasFreed = this.holds.endLingering();
+    if (hasFreed) this.changes++;
+    return hasFreed;
   }
 
   /** True if a heartbeat may now go differently. */
@@ -149,6 +154,7 @@ function mayJoinCrowd(app: App): boolean {
   return holdsNothing && app.fairShareLack !== undefined && !app.minShareLack && !lacksAContainer(app);
 }
 
+/** In Hadoop's queue a newcomer goes ahead of its equals. */
 function leastStarvedFirst(a: App, b: App): number {
-  return lackedMb(a) - lackedMb(b) || a.job.sequence - b.job.sequence;
+  return lackedMb(a) - lackedMb(b) || b.job.sequence - a.job.sequence;
 }

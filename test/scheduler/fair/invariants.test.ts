@@ -136,8 +136,8 @@ test.each([1, 2, 3])("seed %i: checking a backlog by its last job changes nothin
   const files = fairFiles({ site: { preemption: true }, allocations, jobs });
   const [straight, interrupted] = [prepare(files).simulation, prepare(files).simulation];
   let largestCrowd = 0;
-  // A scheduler that takes over has no crowds, and checks each job for itself when its rest of 29 s is over.
-  for (let nowMs = 0; nowMs < 2_400_000; nowMs += 28_000) {
+  // A scheduler that takes over has no crowds, and checks each job for itself when its rest of 25 s is over.
+  for (let nowMs = 0; nowMs < 2_400_000; nowMs += 24_000) {
     for (const simulation of [straight, interrupted]) simulation.advanceTo(nowMs);
     interrupted.reconfigure(interrupted.cluster);
     const scheduler = straight.engine.scheduler as FairScheduler;
