@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
 import { readDirectory } from "../support/directories.js";
-import { queue } from "../support/fair.js";
+import { fairFiles, queue } from "../support/fair.js";
 import { fixtureFiles, yamlFile } from "../support/play.js";
 import { SWIM } from "../support/traces.js";
 import { siteXml } from "../support/xml.js";
@@ -134,4 +134,11 @@ test("a cluster.yml does not keep the old scheduler in force", async () => {
   expect((await json("plan", ".", "../new")).changes).toContainEqual(
     expect.objectContaining({ kind: "scheduler", after: "capacity" }),
   );
+});
+
+test("a parent with a thousand declared children still makes queues", async () => {
+  const allocations = Array.from({ length: 1000 }, (_, at) => queue(`q${at}`)).join("");
+  const jobs = [{ name: "j", user: "ann", maps: { count: 1, duration: "1m" } }];
+  const { json } = workspace({ files: fairFiles({ allocations, jobs }) });
+  expect((await json(...MIGRATE, "workload.yaml")).proof.changes).toEqual([]);
 });

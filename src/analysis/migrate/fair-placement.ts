@@ -24,7 +24,7 @@ export function convertPlacement(fair: FairScheduling, notes: Notes): Placement 
   const creator = fair.placementRules.find((rule) => parentsCreating(rule, root).length > 0);
   if (creator) {
     const message =
-      "queues are still made at submission, but at most 1000 under one parent (auto-queue-creation-v2.max-queues) " +
+      "queues are still made at submission, but only up to a count for each parent (auto-queue-creation-v2.max-queues) " +
       "and two levels below a declared one, and they dilute the guarantees of the others while they exist";
     notes.add("approximate", creator.name, message);
   }

@@ -4,6 +4,9 @@ import type { Capacities } from "./capacities.js";
 import type { Draft, Keys, QueueDraft } from "./draft.js";
 import type { Partitioning } from "./labels.js";
 
+/** Hadoop's default for `max-queues`. */
+const MOST_CHILDREN = 1000;
+
 /** The properties of `capacity-scheduler.xml`, each parent before its children. */
 export function capacityKeys(draft: Draft, { partitions, access, homes }: Partitioning, capacities: Capacities): Keys {
   const labelKeys = (queue: QueueDraft): Keys => {
@@ -31,7 +34,12 @@ export function capacityKeys(draft: Draft, { partitions, access, homes }: Partit
     if (template) {
       // A leaf below a parent that is itself made at submission gets no share of a named partition, and would hang.
       const isShallow = Boolean(homes.get(template));
-      add(`${path}.${FLEXIBLE_CREATION}.`, { enabled: true, "maximum-queue-depth": isShallow ? 1 : undefined });
+      add(`${path}.${FLEXIBLE_CREATION}.`, {
+        enabled: true,
+        "maximum-queue-depth": isShallow ? 1 : undefined,
+        // Declared children count against it, and must leave room for others.
+        "max-queues": children.length > MOST_CHILDREN / 2 ? children.length + MOST_CHILDREN : undefined,
+      });
       add(`${path}.${FLEXIBLE_CREATION}.template.`, { ...capacities.keysOf(template), ...labelKeys(template) });
       for (const owner of isShallow ? [path] : [path, `${path}.*`])
         add(`${owner}.${FLEXIBLE_CREATION}.leaf-template.`, template.keys);

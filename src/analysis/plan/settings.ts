@@ -91,10 +91,12 @@ function jsonOf({ value }: Setting<unknown>): string {
 function entryOf({ loaded }: Side, owner: string, setting: Setting<unknown>): Entry {
   const { property, span, inheritedFrom } = setting;
   const value = jsonOf(setting);
+  const plain = /^[\w".-]+$/.test(value) && value !== "null" ? shortened(value) : undefined;
   const source = span && loaded.sources.get(span.file);
-  const text = source?.text.slice(source.offsetOf(span!), source.offsetOf(span!) + span!.length);
-  const shown =
-    text?.trim() ?? (/^[\w".-]+$/.test(value) && value !== "null" ? `${shortened(value)} (default)` : "the default");
+  const start = source?.offsetOf(span!) ?? 0;
+  // A value without text of its own, such as the lone space that admits nobody, has the place of its tag.
+  const text = source?.text[start - 1] === "<" ? (plain ?? "") : source?.text.slice(start, start + span!.length);
+  const shown = text?.trim() ?? (plain === undefined ? "the default" : `${plain} (default)`);
   return { owner: inheritedFrom ?? owner, property, span, value, shown };
 }
 

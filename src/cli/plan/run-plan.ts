@@ -34,6 +34,8 @@ export async function runPlan(
   options: PlanOptions,
 ): Promise<number> {
   if (options.html !== undefined) checkPagePath(io, options.html);
+  if (workloadPath === undefined && options.until !== undefined)
+    hint(io, "hint: --until does nothing without a workload");
   const sides = openSides(io, oldName, newName, options.config);
   const { old, next } = sides;
   const isPlayed = workloadPath !== undefined && !next.findings.some(isFatal);

@@ -206,3 +206,8 @@ test("a queue file that is only laid out otherwise needs no refresh", () => {
   next["fair-scheduler.xml"] = `${String(next["fair-scheduler.xml"]).replaceAll("><", ">\r\n  <")}<!-- tidy -->\r\n`;
   expect(actions(fair("", "", "n1 a\n"), next)).toEqual(["yarn rmadmin -refreshlabels"]);
 });
+
+test("a list that is a lone space is shown as blank", () => {
+  const [was, is] = [" ", "boss"].map((list) => capacity({ "root.acl_administer_queue": list }));
+  expect(plan(was!, is!).changes).toMatchObject([{ before: "", after: "boss" }]);
+});
