@@ -50,7 +50,7 @@ export class CycleFinder {
     const movesMark = this.quietRounds >= this.markRound;
     if (!isInStep && !movesMark) return undefined;
     const eventMs = horizonMs();
-    if (eventMs === Infinity || eventMs - nowMs < LEAST_LEAP_MS) return undefined;
+    if (eventMs - nowMs < LEAST_LEAP_MS) return undefined;
     const saved = scheduler.save!();
     const print = printOf(saved, nowMs, recurrence);
     if (movesMark) [this.mark, this.markRound] = [print, 2 * this.quietRounds];

@@ -26,6 +26,9 @@ export type RunEnd = "time" | "condition" | "settled" | "livelock";
 /** How long beyond its longest task a cluster may stay busy without finishing one before it counts as a livelock. */
 const LIVELOCK_MS = 3_600_000;
 
+/** Some 285,000 years. The clock stops here, as it could no longer count single milliseconds. */
+const LAST_EXACT_MS = Number.MAX_SAFE_INTEGER;
+
 /** A cluster in virtual time. */
 export class Simulation implements EngineHost {
   /** Every job, in the order that they were given. */
@@ -83,16 +86,18 @@ export class Simulation implements EngineHost {
    * stops at the last round played; see `advanceTo`.
    */
   run(untilMs = Infinity, condition?: () => boolean): RunEnd {
-    const horizonMs = (): number => Math.min(this.nextEventMs(), untilMs === Infinity ? this.livelockMs() : untilMs);
+    const lastMs = Math.min(untilMs, LAST_EXACT_MS);
+    const horizonMs = (): number =>
+      Math.min(this.nextEventMs(), lastMs, untilMs === Infinity ? this.livelockMs() : Infinity);
     for (;;) {
       if (condition?.()) return "condition";
       const roundMs = this.nextRoundMs();
       if (roundMs === Infinity) return "settled";
-      if (roundMs > untilMs) return "time";
+      if (roundMs > lastMs) return "time";
       if (untilMs === Infinity && this.isLivelocked()) return "livelock";
       this.playRound(roundMs);
       const leap = this.engine.cycles.leap(horizonMs);
-      if (leap) this.leap(leap);
+      if (leap && !(untilMs === Infinity && this.isLivelocked())) this.leap(leap);
     }
   }
 

@@ -79,6 +79,21 @@ describe("a job's life", () => {
   });
 });
 
+test("under FIFO a job that loses its ApplicationMaster keeps its place", () => {
+  const job = (name: string) => ({ name, am: { memory: "3g" }, maps: { count: 1, duration: "60s" } });
+  const { simulation } = prepare(fifoCluster(["a", "b", "c"].map(job)));
+  simulation.advanceTo(10_000);
+  simulation.engine.preempt([...simulation.jobs[0]!.containers][0]!);
+  simulation.advanceTo(20_000);
+  expect(simulation.jobs.map(({ containers }) => containers.size)).toEqual([2, 2, 0]);
+});
+
+test("the clock stops where it could no longer count", () => {
+  const result = play(fifoCluster([{ name: "a", am, maps: { count: 50, duration: "2000000000h" } }]));
+  expect(result.ending).toBe("until");
+  expect(result.endMs).toBeLessThan(Number.MAX_SAFE_INTEGER);
+});
+
 test("preemption in a circle ends as a livelock", () => {
   const scheduler: SchedulerFactory = (context) =>
     Object.assign(createScheduler(context), {

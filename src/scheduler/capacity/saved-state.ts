@@ -89,7 +89,7 @@ export function save({ tree, applications, assigner, preemptor }: Parts): v.Infe
 export function restore(parts: Parts, data: unknown): void {
   const { tree, applications, admission, userLimits } = parts;
   const parsed = v.safeParse(Saved, data);
-  if (!parsed.success) return applications.settle();
+  if (!parsed.success) throw new Error("the state of its Capacity Scheduler is invalid");
   const saved = parsed.output;
   parts.assigner.lastId = saved.lastId;
   recreateQueues(tree, saved.created);

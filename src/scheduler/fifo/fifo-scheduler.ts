@@ -5,18 +5,30 @@ import type { Refusal } from "../../model/refusal.js";
 import { addTo, MEMORY, noResources, type Resources, toSize } from "../../model/resources.js";
 import type { FifoScheduling } from "../../model/scheduling.js";
 import { effectiveMaximum, refuseAboveMaximum, roundAmount } from "../allocation.js";
-import type { Grant, HeartbeatOutcome, QueueShare, Scheduler, SchedulerContext } from "../scheduler.js";
+import {
+  type Grant,
+  HEARTBEAT_MS,
+  type HeartbeatOutcome,
+  type QueueShare,
+  type Scheduler,
+  type SchedulerContext,
+} from "../scheduler.js";
+import { SortedList } from "../sorted-list.js";
 import type { Job, NodeState, Stage } from "../state.js";
 
 /** YARN's FIFO Scheduler: one queue, jobs in order of submission, and only memory counts. */
 export class FifoScheduler implements Scheduler {
-  readonly heartbeatMs = 1000;
+  readonly heartbeatMs = HEARTBEAT_MS;
   private readonly context: SchedulerContext;
   private readonly scheduling: FifoScheduling;
   private readonly queue: Queue;
   private readonly maximum: Resources;
-  /** Oldest first. */
-  private readonly jobs = new Set<Job>();
+  /** The stages that ask for containers, in the order of serving. */
+  private readonly asking = new SortedList<Stage>(
+    (a, b) => a.job.sequence - b.job.sequence || a.job.stages.indexOf(a) - a.job.stages.indexOf(b),
+  );
+  /** How many of them ask for each amount of memory. */
+  private readonly sizesMb = new Map<number, number>();
 
   constructor(context: SchedulerContext, scheduling: FifoScheduling) {
     this.context = context;
@@ -43,33 +55,42 @@ export class FifoScheduler implements Scheduler {
     return { size, partition: NO_PARTITION };
   }
 
-  add(job: Job): void {
-    this.jobs.add(job);
+  add({ stages }: Job): void {
+    for (const stage of stages) if (stage.pending > 0) this.list(stage, 1);
   }
 
-  remove(job: Job): void {
-    this.jobs.delete(job);
-  }
+  /** It asks for nothing by now, as this scheduler moves no jobs. */
+  remove(): void {}
 
-  demandChanged(): void {}
+  demandChanged(stage: Stage, change: number): void {
+    if (stage.pending === change) this.list(stage, 1);
+    else if (stage.pending === 0) this.list(stage, -1);
+  }
 
   containerEnded(): void {}
 
   heartbeat(node: NodeState): HeartbeatOutcome {
+    const { items } = this.asking;
     const minimumMb = this.scheduling.allocation.minimum[MEMORY]!;
     if (node.free[MEMORY]! < minimumMb) return "node-full";
+    if (items.length === 0) return "cluster-idle";
+    if (!this.someAskFits(node)) return "idle";
     let outcome: HeartbeatOutcome = "group-idle";
-    for (const job of this.jobs) {
-      if (!job.mayUse(node.group)) continue;
-      for (const stage of job.stages) {
-        if (stage.pending === 0) continue;
-        if (this.fill(node, stage)) outcome = "busy";
-        else {
-          if (outcome !== "busy") outcome = "idle";
-          break;
-        }
+    // A job is passed over from its first stage that has no room.
+    let passed: Job | undefined;
+    for (let index = 0, stage; (stage = items[index]); index++) {
+      if (stage.job === passed || !stage.job.mayUse(node.group)) continue;
+      if (!this.fill(node, stage)) {
+        passed = stage.job;
+        if (outcome !== "busy") outcome = "idle";
+        continue;
       }
-      if (node.free[MEMORY]! < minimumMb) break;
+      outcome = "busy";
+      if (stage.pending === 0) {
+        this.list(stage, -1);
+        index--;
+      }
+      if (!this.someAskFits(node)) break;
     }
     return outcome;
   }
@@ -79,9 +100,9 @@ export class FifoScheduler implements Scheduler {
   }
 
   shares(): QueueShare[] {
-    const { total, cluster } = this.context;
-    const used = noResources(total.length);
-    for (const job of this.jobs) addTo(used, job.used);
+    const { total, cluster, nodes } = this.context;
+    const used = [...total];
+    for (const { free } of nodes) addTo(used, free, -1);
     const all = toSize(total, cluster.resourceNames);
     return [this.scheduling.root, this.queue].map(({ path }) => ({
       path,
@@ -96,5 +117,18 @@ export class FifoScheduler implements Scheduler {
     const count = Math.min(stage.pending, Math.floor(node.free[MEMORY]! / stage.size[MEMORY]!));
     for (let started = 0; started < count; started++) this.context.start(stage, node);
     return count > 0;
+  }
+
+  private list(stage: Stage, change: 1 | -1): void {
+    const sizeMb = stage.size[MEMORY]!;
+    const count = (this.sizesMb.get(sizeMb) ?? 0) + change;
+    if (count > 0) this.sizesMb.set(sizeMb, count);
+    else this.sizesMb.delete(sizeMb);
+    this.asking[change > 0 ? "add" : "remove"](stage);
+  }
+
+  private someAskFits({ free }: NodeState): boolean {
+    for (const sizeMb of this.sizesMb.keys()) if (sizeMb <= free[MEMORY]!) return true;
+    return false;
   }
 }
