@@ -18,6 +18,8 @@ export interface SchedulerContext {
   start(stage: Stage, node: NodeState): Container;
   /** Kills a container, calling `containerEnded`. Its job asks again; if it was the ApplicationMaster, from the start. */
   preempt(container: Container): void;
+  /** Whether a container's task is over, which its node will report in this round. */
+  isOver(container: Container): boolean;
   /** Ends a job, as when its lifetime is over. Call it from `tick`. */
   kill(job: Job, why: string): void;
   /** Takes back every `node-full`, or those of the given nodes. */
@@ -85,7 +87,7 @@ export interface Wait {
 }
 
 /**
- * Each round of heartbeats goes: due jobs are submitted; `tick`; nodes heartbeat in order, each after its ended
+ * Each round of heartbeats goes: due jobs are submitted; `killDue`; `tick`; nodes heartbeat in order, each after its ended
  * containers are released; jobs update their demands, in order of submission. Rounds in which nothing can happen are
  * skipped. A refresh or a change of nodes builds a new scheduler and `add`s the live jobs to it.
  */
@@ -111,6 +113,8 @@ export interface Scheduler {
   containerEnded(container: Container): void;
 
   heartbeat(node: NodeState): HeartbeatOutcome;
+  /** Preempts what is due before `tick`, by when a job that loses its ApplicationMaster here has started again. */
+  killDue?(): void;
   /** Timed work, such as share updates and preemption. True if a heartbeat may now go differently. */
   tick?(): boolean;
   /** When `tick` next has work even if nothing else happens; `Infinity` for never. */

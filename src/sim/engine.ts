@@ -178,6 +178,10 @@ export class Engine implements SchedulerContext {
     this.host.containerLost(container);
   }
 
+  isOver({ endMs }: SimContainer): boolean {
+    return endMs <= this.host.nowMs;
+  }
+
   kill(job: SimJob, why: string): void {
     this.host.kill(job, why);
   }

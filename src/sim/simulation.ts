@@ -250,6 +250,8 @@ export class Simulation implements EngineHost {
       if (job.isLive) this.notify(job);
       this.progressMs = roundMs;
     }
+    engine.scheduler.killDue?.();
+    this.tidyJobs();
     if (engine.scheduler.tick?.()) engine.version++;
     this.tidyJobs();
     if (engine.endings.nextMs <= roundMs) this.progressMs = roundMs;

@@ -53,8 +53,6 @@ export class FairScheduler implements Scheduler, Parts {
   /** Taken over from another scheduler while they waited, and not yet put to the limits on running applications. */
   private readonly undecided: App[] = [];
   private move: Move | undefined;
-  /** The round in which preemption last killed an ApplicationMaster. */
-  private masterLostMs = -1;
   private hasUpdated = false;
 
   constructor(context: SchedulerContext, scheduling: FairScheduling) {
@@ -144,8 +142,6 @@ export class FairScheduler implements Scheduler, Parts {
     if (stage.pending === 0) this.offers.stoppedAsking(app);
     else if (stage.pending === change) this.offers.contenders.asksChanged(app);
     this.touch(app);
-    // Hadoop has made the new attempt by the time of this round's update.
-    if (stage === stage.job.master && this.masterLostMs === this.context.nowMs) this.update();
   }
 
   containerEnded(container: Container): void {
@@ -162,9 +158,12 @@ export class FairScheduler implements Scheduler, Parts {
     return outcome;
   }
 
+  killDue(): void {
+    this.preemption?.killDue();
+  }
+
   tick(): boolean {
     const { preemption } = this;
-    if (preemption?.killDue()) this.masterLostMs = this.context.nowMs;
     this.update();
     const hasPreempted = preemption?.check() ?? false;
     const hasChanged = preemption?.endLingering() || hasPreempted || this.hasUpdated;

@@ -42,22 +42,18 @@ export class Preemption implements Recurrence {
     this.rests = new Rests(this.stepMs);
   }
 
-  /** True if an ApplicationMaster was among those killed. */
-  killDue(): boolean {
+  killDue(): void {
     const { context, holds } = this;
-    let lostMaster = false;
     for (const [container, killMs] of this.doomed) {
       if (killMs > context.nowMs) break;
       // The tasks of a job go with its ApplicationMaster.
       for (const lost of isMaster(container) ? container.stage.job.containers : [container]) {
-        const isKnownToNode = lost.startMs < context.nowMs - HEARTBEAT_MS;
-        if (isKnownToNode && (lost === container || (this.doomed.get(lost) ?? Infinity) > context.nowMs))
+        const runsOnNode = lost.startMs < context.nowMs - HEARTBEAT_MS && !context.isOver(lost);
+        if (runsOnNode && (lost === container || (this.doomed.get(lost) ?? Infinity) > context.nowMs))
           holds.linger({ node: lost.node, size: lost.size, killedMs: context.nowMs });
       }
-      lostMaster ||= isMaster(container);
       context.preempt(container);
     }
-    return lostMaster;
   }
 
   /** The nodes report, after this round's check, that the containers killed in an earlier round are gone. */
