@@ -1,6 +1,7 @@
 import type { Calculator } from "./calculator.js";
 import type { QueueTree } from "./queue-tree.js";
 import { Sleepers } from "./sleepers.js";
+import { byNeed } from "./standing.js";
 import type { App, Lane } from "./state.js";
 import type { UserLimits } from "./user-limit.js";
 
@@ -53,4 +54,19 @@ export class Futility {
     sleepers[mode].add(lane, search, largest);
     return true;
   }
+}
+
+/**
+ * The rest of a line that has no room left, cut to the children that heed an offer all the same: those that could give
+ * up a reservation, and leaves whose order has changed since it was last read.
+ */
+export function heedfulAfter(calculator: Calculator, parent: Lane, last: Lane | undefined): Lane[] {
+  const { heedful } = parent.owner;
+  const rest: Lane[] = [];
+  for (const child of heedful) {
+    const lane = child.lanes[parent.partition.index]!;
+    if (calculator.isNone(child.lanes[0]!.reserved) && child.noticedAt !== child.orderReads) heedful.delete(child);
+    else if (lane.asks > 0 && (!last || byNeed(last, lane) < 0)) rest.push(lane);
+  }
+  return rest.sort(byNeed);
 }

@@ -99,7 +99,10 @@ export class Ledger {
     const { ordering, sizeBasedWeight } = leaf.queue.rules;
     if (ordering.value !== "fair") return;
     leaf.wake();
-    if (notices) app.noticedAt = leaf.orderReads;
+    if (notices) {
+      app.noticedAt = leaf.noticedAt = leaf.orderReads;
+      leaf.parent!.heedful.add(leaf);
+    }
     if (app.noticedAt !== leaf.orderReads) return;
     let holdings = job.used[MEMORY]!;
     if (sizeBasedWeight.value && holdings > 0) {
@@ -158,6 +161,7 @@ export class Ledger {
     calculator.sum(app.reserved[index]!, app.reserved[index]!, stage.size, sign);
     for (let lane = app.leaf.lanes[index]; lane; lane = lane.parent) {
       calculator.sum(lane.reserved, lane.reserved, stage.size, sign);
+      lane.owner.parent?.heedful.add(lane.owner);
     }
     if (stage.pending === 0) this.unwantedReservations += sign;
     ask.reservedAtMs = tree.context.nowMs;

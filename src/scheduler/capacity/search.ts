@@ -3,7 +3,7 @@ import type { Resources } from "../../model/resources.js";
 import { HashOrder } from "../hash-order.js";
 import type { Locality, NodeGroup, NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
-import { Futility } from "./futility.js";
+import { Futility, heedfulAfter } from "./futility.js";
 import { mayRunAt, nextReservationMs } from "./patience.js";
 import type { QueueTree } from "./queue-tree.js";
 import { type Offer, offerBefore } from "./sleepers.js";
@@ -141,9 +141,14 @@ export class Search {
     let verdict: Verdict = "nothing";
     const sleepers = lane.sleepers[isBorrowing ? 1 : 0];
     const offers: Offer[] | undefined = sleepers?.count && !this.probe ? [] : undefined;
-    const children = (isBorrowing ? lane.borrowing : lane.asking).items;
+    const line = (isBorrowing ? lane.borrowing : lane.asking).items;
+    let children: readonly Lane[] = line;
     for (let index = 0, child: Lane | undefined; ; index++) {
       if (sleepers?.hasLight) sleepers.wakeCramped(this.slackOf(lane, own), child, children[index]);
+      if (children === line && !isBorrowing && this.isSpent(lane, own)) {
+        children = heedfulAfter(calculator, lane, child);
+        index = 0;
+      }
       if (!(child = children[index])) break;
       if (!isBorrowing && !child.isAccessible) continue;
       for (let at = 0; at < calculator.width; at++) {
@@ -152,7 +157,7 @@ export class Search {
       const { isLeaf } = child.owner.queue;
       const found = isLeaf ? this.searchLeaf(child, below) : this.searchParent(child, depth + 1);
       if (found === "nothing") {
-        if (!this.probe && futility.putToSleep(child, isBorrowing, this.searches)) index--;
+        if (!this.probe && children === line && futility.putToSleep(child, isBorrowing, this.searches)) index--;
         continue;
       }
       verdict = found;
@@ -164,12 +169,17 @@ export class Search {
     if (offers && verdict !== "found") offers.push(this.offerUpTo(BEHIND_ALL, lane, own));
     if (offers) this.notedReach = true;
     for (let offer; (offer = offers?.pop());) sleepers!.log(offer);
-    futility.begin(children.length === 0);
+    futility.begin(line.length === 0);
     return verdict;
   }
 
   private offerUpTo(standing: Standing, lane: Lane, level: Level): Offer {
     return offerBefore(standing, this.searches, this.slackOf(lane, level));
+  }
+
+  private isSpent({ used }: Lane, { limit, kept }: Level): boolean {
+    for (let at = 0; at < this.calculator.width; at++) if (limit[at]! - kept[at]! > used[at]!) return false;
+    return true;
   }
 
   private slackOf({ used }: Lane, { limit, kept }: Level): Resources {

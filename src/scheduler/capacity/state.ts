@@ -29,6 +29,8 @@ export class QueueState {
   /** Applications at or below it, and those of them that `max-parallel-apps` lets run. */
   applications = 0;
   runnable = 0;
+  /** Among these are all its children to which an offer without room matters; see `heedfulAfter`. */
+  readonly heedful = new Set<QueueState>();
   /** Set while it sleeps outside a line of its parent; see `Sleepers`. */
   onWake: (() => void) | undefined = undefined;
 
@@ -37,6 +39,8 @@ export class QueueState {
   readonly active: SortedList<App>;
   /** How often that order has been consulted. */
   orderReads = 0;
+  /** That count at the last change that the order noticed. */
+  noticedAt = -1;
   /** Held back by a limit on ApplicationMasters. */
   readonly pending = new Waitlist<App>(byPriority, (app) => `${app.masterKind} ${app.user.name}`);
   /** How many of those there are of each `masterKind`. */

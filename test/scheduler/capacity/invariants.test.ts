@@ -2,6 +2,7 @@ import { expect, test, vi } from "vitest";
 import { Random } from "../../../src/base/random.js";
 import { CapacityScheduler } from "../../../src/scheduler/capacity/capacity-scheduler.js";
 import { Futility } from "../../../src/scheduler/capacity/futility.js";
+import { Search } from "../../../src/scheduler/capacity/search.js";
 import { SortedList } from "../../../src/scheduler/sorted-list.js";
 import type { Observer } from "../../../src/sim/observer.js";
 import { reasonFor } from "../../../src/sim/reason.js";
@@ -99,7 +100,7 @@ test("an ordered list stays sorted however far its items move", () => {
   expect(list.items).toEqual(items.toSorted(compare));
 });
 
-test.each(CASES)("seed %i: queues that sleep miss nothing", (seed) => {
+test.each(CASES)("seed %i: queues that sleep, or that a spent offer passes over, miss nothing", (seed) => {
   const [sleeping, restless] = [simulationOf(seed)!, simulationOf(seed)!];
   const savedAt = (simulation: Simulation, atMs: number) => {
     simulation.advanceTo(atMs);
@@ -107,9 +108,11 @@ test.each(CASES)("seed %i: queues that sleep miss nothing", (seed) => {
   };
   for (const atMs of [60_000, 150_000, 240_000, 400_000]) {
     const expected = savedAt(sleeping, atMs);
-    const insomnia = vi.spyOn(Futility.prototype, "putToSleep").mockReturnValue(false);
+    vi.spyOn(Futility.prototype, "putToSleep").mockReturnValue(false);
+    const thoroughness = vi.spyOn(Search.prototype as unknown as { isSpent(): boolean }, "isSpent");
+    thoroughness.mockReturnValue(false);
     const actual = savedAt(restless, atMs);
-    insomnia.mockRestore();
+    vi.restoreAllMocks();
     expect(actual).toEqual(expected);
   }
 });
