@@ -7,7 +7,7 @@ import type { TimedJob } from "./timed-run.js";
 export const JOB_VERDICTS = ["rejected", "stuck", "killed", "slower", "unblocked", "faster", "moved", "same"] as const;
 export type JobVerdict = (typeof JOB_VERDICTS)[number];
 
-export interface JobFate {
+interface JobFate {
   readonly state: JobStatus;
   readonly queue: string | null;
   /** From submission to the first container. */

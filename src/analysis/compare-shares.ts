@@ -6,10 +6,10 @@ import type { QueueShare } from "../scheduler/scheduler.js";
 import type { PlayOptions } from "./playback.js";
 import { simulationAt } from "./shares.js";
 
-export type ShareFigures = Pick<QueueShare, "guaranteed" | "maximum" | "instantaneous" | "headroom">;
+type ShareFigures = Pick<QueueShare, "guaranteed" | "maximum" | "instantaneous" | "headroom">;
 
 /** A queue's figures as configured, and by each of the Fair Scheduler's two calculations. */
-export interface ComparedShare extends QueueShare {
+interface ComparedShare extends QueueShare {
   readonly wholeCluster: ShareFigures;
   readonly perLabel: ShareFigures;
 }

@@ -8,7 +8,7 @@ import { clusterOf, type RunRequest } from "./run-request.js";
 import { ignoredLabelsOf, type JobsIgnoredLabel, resultOf, type SimulationResult } from "./simulate.js";
 import { percentilesOf, timesTo } from "./statistics.js";
 
-export interface Times {
+interface Times {
   readonly meanMs: number;
   readonly medianMs: number;
   readonly p95Ms: number;

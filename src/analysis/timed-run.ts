@@ -8,7 +8,7 @@ import { clusterOf, type RunRequest } from "./run-request.js";
 import { resultOf, type SimulationResult } from "./simulate.js";
 
 /** All the time that one kind of refusal held a job back, with the reason of its longest stretch. */
-export interface Delay {
+interface Delay {
   readonly ms: number;
   readonly reason: Reason;
 }

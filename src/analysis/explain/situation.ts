@@ -14,7 +14,7 @@ import { Playback } from "../playback.js";
 import { clusterOf, type RunRequest } from "../run-request.js";
 
 /** Changed files, by their names in the configuration directory. */
-export type Changed = Readonly<Record<string, Uint8Array>>;
+type Changed = Readonly<Record<string, Uint8Array>>;
 
 /** How one job stands at the end of a run. */
 export interface Outcome extends Standing {

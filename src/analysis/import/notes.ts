@@ -8,7 +8,7 @@ export const NOTE_KINDS = {
   "left-out": "Left out",
 } as const;
 
-export type NoteKind = keyof typeof NOTE_KINDS;
+type NoteKind = keyof typeof NOTE_KINDS;
 
 export const TWIN_FILES = {
   cluster: "cluster.yaml",

@@ -6,7 +6,7 @@ import { appraise } from "../../analysis/tune/appraise.js";
 import type { FileBundle } from "./bundle.js";
 
 /** What a worker thread can be asked to do. Results are plain data, and so are inputs, apart from their cluster. */
-export const TASKS = {
+const TASKS = {
   appraise,
   score: scoreRequest,
   time: timeRequest,

@@ -6,7 +6,7 @@ import type { Size } from "../../model/resources.js";
 import { inline, listEntry, section, sizeFields, yamlDocument } from "../yaml/write-yaml.js";
 
 /** What is absent is left to the site files and the defaults. */
-export interface NodeToWrite {
+interface NodeToWrite {
   readonly host: string;
   readonly rack?: string;
   readonly size?: Size;
