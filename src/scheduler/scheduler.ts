@@ -131,8 +131,8 @@ export interface Scheduler {
 
   /** Why `-refreshQueues` would refuse to change to `next`, if it would. */
   refuseRefresh?(next: Cluster): RefreshRefusal | undefined;
-  /** The queue that a job may move to, or why it may not. A scheduler without this cannot move jobs. */
-  moveTarget?(job: Job, queueName: string): Queue | string;
+  /** The queue that `caller` may move a job to, or why not. A scheduler without this cannot move jobs. */
+  moveTarget?(job: Job, queueName: string, caller: string): Queue | string;
   /** The priority that a job gets when it asks for this one. A YARN scheduler without this ignores priorities. */
   priorityIn?(queue: Queue, user: string, asked: number | undefined): number;
   /** Why the user may not have that priority, if so. */

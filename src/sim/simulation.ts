@@ -121,9 +121,9 @@ export class Simulation implements EngineHost {
   }
 
   /** Returns why not, if the scheduler refuses. */
-  move(job: SimJob, queueName: string): string | undefined {
+  move(job: SimJob, queueName: string, caller = job.spec.user): string | undefined {
     const { scheduler } = this.engine;
-    const target = scheduler.moveTarget?.(job, queueName) ?? "this scheduler cannot move a job between queues";
+    const target = scheduler.moveTarget?.(job, queueName, caller) ?? "this scheduler cannot move a job between queues";
     if (typeof target === "string") return target;
     scheduler.remove(job);
     this.engine.enter(job, target);

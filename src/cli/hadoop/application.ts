@@ -172,7 +172,7 @@ function move(call: Call, id: string | undefined, queue: string | undefined): nu
   say(io, `Moving application ${id} to queue ${queue}`);
   const refused = refuseUser(call, job);
   if (refused) return refused;
-  const refusal = cluster.simulation.move(job, queue);
+  const refusal = cluster.simulation.move(job, queue, call.user);
   return refusal === undefined ? say(io, "Successfully completed move.") : complain(io, refusal, 1);
 }
 

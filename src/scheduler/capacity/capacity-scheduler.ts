@@ -135,11 +135,13 @@ export class CapacityScheduler implements Scheduler, Parts {
     return scheduling.kind === "capacity" ? refuseRefresh(this.tree, scheduling) : undefined;
   }
 
-  moveTarget(job: Job, queueName: string): Queue | string {
+  moveTarget(job: Job, queueName: string, caller: string): Queue | string {
     const { tree } = this;
     this.applications.settle();
     const queue = tree.directory.get(queueName);
     if (!queue) return tree.directory.whyMissing(queueName);
+    const denied = refuseAccess(tree, queue, caller);
+    if (denied) return describeRefusal(denied);
     if (!queue.isLeaf) return `${queue.path} is not a leaf queue`;
     if (queue.path === job.queue.path) return queue;
     const partitions = job.stages
@@ -148,7 +150,7 @@ export class CapacityScheduler implements Scheduler, Parts {
     const barred = partitions.find((partition) => !mayAccess(queue.rules, partition));
     if (barred !== undefined)
       return describeRefusal({ kind: "partition-access", queue: queue.path, partition: barred });
-    const refusal = refuseAccess(tree, queue, job.spec.user) ?? refuseEntry(tree, queue, job.spec.user);
+    const refusal = refuseEntry(tree, queue, job.spec.user);
     return refusal ? describeRefusal(refusal) : queue;
   }
 

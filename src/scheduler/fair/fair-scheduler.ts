@@ -1,6 +1,8 @@
+import { describeRefusal } from "../../model/describe-refusal.js";
 import type { FairScheduling } from "../../model/fair.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import type { Queue } from "../../model/queue.js";
+import { withRoot } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import { addTo } from "../../model/resources.js";
 import {
@@ -16,9 +18,9 @@ import type { Container, Job, NodeState, Stage } from "../state.js";
 import { App, compareAges } from "./app.js";
 import { Grants } from "./grant.js";
 import { refuseAtMaximum, refuseMaster } from "./limits.js";
-import { moveTarget } from "./moves.js";
+import { refuseMove } from "./moves.js";
 import { Offers } from "./offers.js";
-import { Placement } from "./placement.js";
+import { outsidePlan, Placement } from "./placement.js";
 import { Pools } from "./pools.js";
 import { Preemption } from "./preemption.js";
 import { QueueTree } from "./queue-tree.js";
@@ -197,9 +199,15 @@ export class FairScheduler implements Scheduler, Parts {
     return reportShares(this.context.cluster, this.scheduling, this.tree);
   }
 
-  moveTarget(job: Job, queueName: string): Queue | string {
+  /** A move never makes a queue. */
+  moveTarget(job: Job, queueName: string, caller: string): Queue | string {
     this.decide();
-    return moveTarget(this.apps.get(job)!, queueName, this.tree, this.runningApps, this.context.cluster.resourceNames);
+    const target = this.tree.get(outsidePlan(this.tree, withRoot(queueName)));
+    if (!target?.queue.isLeaf) return `there is no leaf queue "${queueName}"`;
+    const refusal =
+      this.placement.refuseUser(caller, target, target.queue.path) ??
+      refuseMove(this.apps.get(job)!, target, this.runningApps, this.context.cluster.resourceNames);
+    return refusal ? describeRefusal(refusal) : target.queue;
   }
 
   save(): SavedState {

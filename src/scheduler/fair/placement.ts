@@ -82,7 +82,7 @@ export class Placement {
     return this.refuseUser(user, route.nearest, path) ?? route.missing.at(-1) ?? route.nearest.queue;
   }
 
-  private refuseUser(user: string, nearest: QueueState, path: string): Refusal | undefined {
+  refuseUser(user: string, nearest: QueueState, path: string): Refusal | undefined {
     const { cluster } = this;
     const line = nearest.line().map(({ queue }) => queue);
     if (maySubmit(cluster, line, user)) return undefined;
