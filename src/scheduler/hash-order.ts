@@ -21,7 +21,13 @@ export class HashOrder {
     return this.nodes.toSorted((a, b) => buckets[a.index]! - buckets[b.index]!);
   }
 
-  /** The first in a table that holds only the nodes of these items, of which there is at least one. */
+  /** As in a table that holds only the nodes of these items. */
+  sorted<T extends { readonly node: NodeState }>(items: readonly T[]): T[] {
+    const bucketOf = ({ node }: T): number => hashBucket(this.hashes[node.index]!, items.length);
+    return items.toSorted((a, b) => bucketOf(a) - bucketOf(b));
+  }
+
+  /** The first of `sorted`, given at least one. */
   first<T extends { readonly node: NodeState }>(items: readonly T[]): T {
     const bucketOf = ({ node }: T): number => hashBucket(this.hashes[node.index]!, items.length);
     return items.reduce((first, item) => (bucketOf(item) < bucketOf(first) ? item : first));

@@ -18,8 +18,6 @@ export interface SchedulerContext {
   start(stage: Stage, node: NodeState): Container;
   /** Kills a container, calling `containerEnded`. Its job asks again; if it was the ApplicationMaster, from the start. */
   preempt(container: Container): void;
-  /** Whether a container's task is over, which its node will report in this round. */
-  isOver(container: Container): boolean;
   /** Ends a job, as when its lifetime is over. Call it from `tick`. */
   kill(job: Job, why: string): void;
   /** Takes back every `node-full`, or those of the given nodes. */
@@ -111,6 +109,8 @@ export interface Scheduler {
   demandChanged(stage: Stage, change: number): void;
   /** Called after the node, the stage and the job have let go of it. */
   containerEnded(container: Container): void;
+  /** The room of a container that was killed in an earlier round has come free, after this round's `tick`. */
+  roomFreed?(): void;
 
   heartbeat(node: NodeState): HeartbeatOutcome;
   /** Preempts what is due before `tick`, by when a job that loses its ApplicationMaster here has started again. */

@@ -10,6 +10,7 @@ import { CycleFinder } from "./cycles.js";
 import { Endings, takeDue } from "./endings.js";
 import type { HostTable } from "./hosts.js";
 import { SimContainer, type SimJob, type SimStage } from "./job.js";
+import { Lingering } from "./lingering.js";
 import { buildNodes, type SimGroup, type SimNode } from "./nodes.js";
 import type { ContainerEnd, Observer } from "./observer.js";
 import { loadOf, loadWith, slowdownOf } from "./overload.js";
@@ -40,6 +41,7 @@ export class Engine implements SchedulerContext {
   version = 0;
   /** Rises when a job enters a queue, or what it holds or asks for changes. */
   jobChanges = 0;
+  readonly lingering = new Lingering();
   readonly cycles = new CycleFinder(this);
   private readonly host: EngineHost;
   /** 1 for each node that is not known to be full. */
@@ -148,6 +150,7 @@ export class Engine implements SchedulerContext {
     if (!stage.job.containers.has(container)) return;
     removeFrom(node.containers, container);
     addTo(node.free, size);
+    if (how !== "completed" && this.lingers(container, how)) this.lingering.add({ node, size, killedMs: this.nowMs });
     this.open[node.index] = 1;
     if (container.use) this.setLoad(node, loadOf(node.containers));
     this.account(container, how);
@@ -178,10 +181,6 @@ export class Engine implements SchedulerContext {
     this.host.containerLost(container);
   }
 
-  isOver({ endMs }: SimContainer): boolean {
-    return endMs <= this.host.nowMs;
-  }
-
   kill(job: SimJob, why: string): void {
     this.host.kill(job, why);
   }
@@ -199,6 +198,7 @@ export class Engine implements SchedulerContext {
   /** Visits, in order, the nodes on which something ends or could start. `afterNode` follows one where something ended. */
   heartbeatNodes(afterNode: () => void): void {
     const { nodes, open, watches, scheduler } = this;
+    if (this.lingering.all.length > 0) this.endLingering();
     const due = this.endings.takeDueNodes(this.host.nowMs);
     let dueAt = 0;
     for (let index = 0; ; index++) {
@@ -222,6 +222,20 @@ export class Engine implements SchedulerContext {
       }
       if (isDue) afterNode();
     }
+  }
+
+  /** A node has nothing to kill if it has not yet reported the container's start, or is about to report its end. */
+  private lingers({ stage: { job }, startMs, endMs }: SimContainer, how: ContainerEnd): boolean {
+    const isKilled = job.master !== undefined && job.isLive && (how === "preempted" || job.master.running === 0);
+    return isKilled && startMs < this.nowMs - this.scheduler.heartbeatMs && endMs > this.nowMs;
+  }
+
+  private endLingering(): void {
+    const freed = this.lingering.end(this.nowMs);
+    if (freed.length === 0) return;
+    this.wakeNodes(freed);
+    this.version++;
+    this.scheduler.roomFreed?.();
   }
 
   private jobChanged(): void {

@@ -9,7 +9,7 @@ import { HostTable } from "./hosts.js";
 import { type SimContainer, SimJob } from "./job.js";
 import { admit, heartbeatJob, restart, withdraw } from "./life-cycle.js";
 import type { Observer } from "./observer.js";
-import { indexHosts, takeOver } from "./take-over.js";
+import { indexHosts, restoreLingering, saveLingering, takeOver } from "./take-over.js";
 
 export interface SimulationOptions {
   /** Replaces the scheduler that the cluster's files choose. */
@@ -141,7 +141,9 @@ export class Simulation implements EngineHost {
     for (const observer of this.observers) observer.reconfiguring?.();
     const { scheduler, cluster: former } = this.engine;
     const saved = former.scheduling.kind === cluster.scheduling.kind ? scheduler.save?.() : undefined;
+    const lingering = saveLingering(this.engine);
     this.engine = new Engine(cluster, this, this.createScheduler);
+    restoreLingering(this.engine, lingering);
     this.takeOverJobs(former.resourceNames, saved);
   }
 
@@ -209,9 +211,9 @@ export class Simulation implements EngineHost {
   }
 
   private nextRoundMs(): number {
-    const { scheduler, version } = this.engine;
+    const { scheduler, lingering, version } = this.engine;
     const { heartbeatMs } = scheduler;
-    const isUnsettled = version !== this.playedVersion || this.due.length > 0;
+    const isUnsettled = version !== this.playedVersion || this.due.length > 0 || lingering.all.length > 0;
     const eventMs = this.nextEventMs();
     const wakeMs = isUnsettled ? 0 : Math.min(eventMs, scheduler.nextTickMs?.() ?? Infinity);
     return Math.ceil(Math.max(wakeMs, this.playedMs + 1) / heartbeatMs) * heartbeatMs;

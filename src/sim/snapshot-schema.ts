@@ -127,6 +127,8 @@ export const savedSimulationSchema = v.object({
   jobsSubmitted: count,
   containersStarted: count,
   jobs: list(job),
+  /** Containers that have just been killed, and still take their room. */
+  lingering: v.optional(list(v.object({ host: v.string(), size, killedMs: count }))),
   scheduler: v.object({ kind: v.string(), state: v.optional(v.unknown()) }),
 });
 

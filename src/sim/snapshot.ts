@@ -4,7 +4,7 @@ import { addTo, noResources, toResources, toSize } from "../model/resources.js";
 import { SimContainer, SimJob, type SimStage } from "./job.js";
 import { Simulation, type SimulationOptions } from "./simulation.js";
 import type { SavedJob, SavedSimulation, SavedStage } from "./snapshot-schema.js";
-import { type HostIndex, indexHosts } from "./take-over.js";
+import { type HostIndex, indexHosts, restoreLingering, saveLingering } from "./take-over.js";
 import { restoreTasks } from "./tasks.js";
 
 /** The simulation as JSON data. The cluster is not part of it. */
@@ -16,6 +16,7 @@ export function saveSimulation(simulation: Simulation): SavedSimulation {
     jobsSubmitted: simulation.submitted,
     containersStarted: simulation.containersStarted,
     jobs: simulation.jobs.map((job) => saveJob(job, cluster.resourceNames)),
+    lingering: saveLingering(simulation.engine),
     scheduler: { kind: cluster.scheduling.kind, state: scheduler.save?.() },
   };
 }
@@ -34,6 +35,7 @@ export function restoreSimulation(cluster: Cluster, saved: SavedSimulation, opti
   }
   const active = simulation.jobs.filter((job) => job.isLive || job.containers.size > 0);
   for (const job of active.sort((a, b) => a.sequence - b.sequence)) simulation.active.add(job);
+  restoreLingering(simulation.engine, saved.lingering ?? []);
   const { kind, state } = saved.scheduler;
   simulation.takeOverJobs(cluster.resourceNames, kind === cluster.scheduling.kind ? state : undefined);
   return simulation;

@@ -1,4 +1,4 @@
-import { toResources, toSize } from "../model/resources.js";
+import { type Size, toResources, toSize } from "../model/resources.js";
 import type { Engine } from "./engine.js";
 import type { SimJob } from "./job.js";
 
@@ -23,4 +23,26 @@ export type HostIndex = ReadonlyMap<string, Engine["nodes"][number]>;
 
 export function indexHosts(engine: Engine): HostIndex {
   return new Map(engine.nodes.map((node) => [node.node.host, node]));
+}
+
+interface SavedRemains {
+  readonly host: string;
+  readonly size: Size;
+  readonly killedMs: number;
+}
+
+export function saveLingering({ lingering, cluster }: Engine): SavedRemains[] {
+  return lingering.all.map(({ node, size, killedMs }) => ({
+    host: node.node.host,
+    size: toSize(size, cluster.resourceNames),
+    killedMs,
+  }));
+}
+
+export function restoreLingering(engine: Engine, saved: readonly SavedRemains[]): void {
+  const hosts = saved.length > 0 ? indexHosts(engine) : undefined;
+  for (const { host, size, killedMs } of saved) {
+    const node = hosts!.get(host);
+    if (node) engine.lingering.add({ node, size: toResources(size, engine.cluster.resourceNames), killedMs });
+  }
 }

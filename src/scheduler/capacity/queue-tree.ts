@@ -3,6 +3,7 @@ import { QueueDirectory } from "../../model/capacity-directory.js";
 import { NO_PARTITION } from "../../model/node.js";
 import { parentPath } from "../../model/queue-path.js";
 import { addTo, noResources, type Resources, vectorOf } from "../../model/resources.js";
+import { HashOrder } from "../hash-order.js";
 import type { SchedulerContext } from "../scheduler.js";
 import type { NodeState } from "../state.js";
 import { Calculator } from "./calculator.js";
@@ -15,6 +16,7 @@ export class QueueTree {
   readonly context: SchedulerContext;
   readonly scheduling: CapacityScheduling;
   readonly calculator: Calculator;
+  readonly hashOrder: HashOrder;
   /** The cluster's partitions, and a last, empty one for requests whose own has been removed. */
   readonly partitions: readonly PartitionState[];
   readonly lenders: readonly PartitionState[];
@@ -32,6 +34,7 @@ export class QueueTree {
     const { cluster, groups, total } = context;
     this.context = context;
     this.scheduling = scheduling;
+    this.hashOrder = new HashOrder(context.nodes);
     const width = scheduling.calculator.value === "memory" ? 1 : total.length;
     this.calculator = new Calculator(width, scheduling.allocation.minimum);
     const lending = new Set(cluster.partitions.filter(({ exclusive }) => !exclusive).map(({ name }) => name));

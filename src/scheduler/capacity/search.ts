@@ -1,6 +1,5 @@
 import { LIMITS } from "../../base/limits.js";
 import type { Resources } from "../../model/resources.js";
-import { HashOrder } from "../hash-order.js";
 import type { Locality, NodeGroup, NodeState } from "../state.js";
 import type { Calculator } from "./calculator.js";
 import { Futility, heedfulAfter } from "./futility.js";
@@ -49,7 +48,6 @@ export class Search {
   private readonly userLimits: UserLimits;
   private readonly total: Resources;
   private readonly futility: Futility;
-  private readonly hashOrder: HashOrder;
   private readonly keepsLooking: boolean;
   private readonly levels: Level[] = [];
   private readonly spare: number[];
@@ -68,7 +66,6 @@ export class Search {
     this.calculator = calculator;
     this.userLimits = userLimits;
     this.total = tree.context.total;
-    this.hashOrder = new HashOrder(tree.context.nodes);
     this.keepsLooking = tree.scheduling.reservationsKeepLooking.value;
     this.spare = calculator.zeros();
     this.excess = calculator.zeros();
@@ -299,7 +296,7 @@ export class Search {
     this.fitsNow = calculator.fits(size, node.free);
     if (!this.fitsNow && (mustTrade || !this.mayTakeAnother(ask))) return false;
     const trades = this.fitsNow && this.keepsLooking && (mustTrade || nextReservationMs(this.tree, ask, node) > 0);
-    this.traded = trades ? this.hashOrder.first(ask.reservations) : undefined;
+    this.traded = trades ? this.tree.hashOrder.first(ask.reservations) : undefined;
     this.ask = ask;
     return true;
   }

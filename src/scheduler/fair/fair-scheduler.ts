@@ -154,6 +154,11 @@ export class FairScheduler implements Scheduler, Parts {
     this.touch(app);
   }
 
+  roomFreed(): void {
+    this.offers.contenders.epoch++;
+    if (this.preemption) this.preemption.changes++;
+  }
+
   heartbeat(node: NodeState): HeartbeatOutcome {
     const outcome = this.offers.heartbeat(node);
     if (this.preemption && outcome === "busy") this.preemption.changes++;
@@ -165,10 +170,8 @@ export class FairScheduler implements Scheduler, Parts {
   }
 
   tick(): boolean {
-    const { preemption } = this;
     this.update();
-    const hasPreempted = preemption?.check() ?? false;
-    const hasChanged = preemption?.endLingering() || hasPreempted || this.hasUpdated;
+    const hasChanged = (this.preemption?.check() ?? false) || this.hasUpdated;
     this.hasUpdated = false;
     return hasChanged;
   }

@@ -1,4 +1,4 @@
-import { addTo, minus, noResources, type Resources, vectorOf } from "../../model/resources.js";
+import { addTo, noResources, type Resources } from "../../model/resources.js";
 import type { SchedulerContext } from "../scheduler.js";
 import type { NodeGroup, NodeState, Stage } from "../state.js";
 import type { App } from "./app.js";
@@ -10,13 +10,6 @@ export interface Reservation {
   at: number;
 }
 
-/** A container that is killed keeps its room until its node has been told and has answered, a heartbeat later. */
-interface Killed {
-  readonly node: NodeState;
-  readonly size: Resources;
-  readonly killedMs: number;
-}
-
 /** What keeps the room on each node from the next contender. All lists are by node index. */
 export class NodeHolds {
   /** The container that the node is being emptied for. */
@@ -25,51 +18,19 @@ export class NodeHolds {
   readonly promises: (Map<App, number[]> | undefined)[];
   /** How many holds there are. While there is one, its node must hear its heartbeats. */
   count = 0;
-  /** Oldest first. */
-  readonly killed: Killed[] = [];
   private readonly context: SchedulerContext;
   private readonly countByGroup: number[];
-  private readonly lingering: (number[] | undefined)[];
 
   constructor(context: SchedulerContext) {
     const { nodes, groups } = context;
     this.context = context;
     this.reservations = nodes.map(() => undefined);
     this.promises = nodes.map(() => undefined);
-    this.lingering = nodes.map(() => undefined);
     this.countByGroup = groups.map(() => 0);
   }
 
   holdsIn(group: NodeGroup): boolean {
     return this.countByGroup[group.index]! > 0;
-  }
-
-  /** What a container may take on the node now. */
-  room(node: NodeState): Resources {
-    const lingering = this.lingering[node.index];
-    return lingering ? vectorOf(minus(node.free, lingering)) : node.free;
-  }
-
-  isLingering(node: NodeState): boolean {
-    return this.lingering[node.index] !== undefined;
-  }
-
-  linger(killed: Killed): void {
-    const { node, size } = killed;
-    this.killed.push(killed);
-    addTo((this.lingering[node.index] ??= noResources(size.length)), size);
-  }
-
-  /** Frees the room of those killed in earlier rounds. True if there were any. */
-  endLingering(): boolean {
-    const { killed, lingering, context } = this;
-    const gone = killed.filter(({ killedMs }) => killedMs < context.nowMs);
-    killed.splice(0, gone.length);
-    for (const { node, size } of gone) {
-      addTo(lingering[node.index]!, size, -1);
-      if (!lingering[node.index]!.some(Boolean)) lingering[node.index] = undefined;
-    }
-    return gone.length > 0;
   }
 
   reserve(node: NodeState, app: App, stage: Stage): void {
@@ -112,7 +73,7 @@ export class NodeHolds {
 
   /** The room that is neither reserved nor promised. */
   unclaimed(node: NodeState): number[] {
-    const room = [...this.room(node)];
+    const room = [...node.free];
     const reservation = this.reservations[node.index];
     if (reservation) addTo(room, reservation.stage.size, -1);
     for (const owed of this.promises[node.index]?.values() ?? []) addTo(room, owed, -1);

@@ -60,7 +60,7 @@ export class Offers {
       this.hasStarted = false;
     }
     if (this.hasActed) return "busy";
-    return outcome === "node-full" && (holds.promises[node.index] || holds.isLingering(node)) ? "idle" : outcome;
+    return outcome === "node-full" && holds.promises[node.index] ? "idle" : outcome;
   }
 
   private reserve(node: NodeState, app: App, stage: Stage): void {
@@ -88,7 +88,7 @@ export class Offers {
       this.unreserve(node, app);
       return false;
     }
-    if (fitsIn(stage.size, this.holds.room(node)) && this.isNearEnough(app, stage, node)) {
+    if (fitsIn(stage.size, node.free) && this.isNearEnough(app, stage, node)) {
       this.start(app, stage, node);
       this.unreserve(node, app);
     }
@@ -103,7 +103,7 @@ export class Offers {
   private fill(node: NodeState): HeartbeatOutcome {
     const { root, holds, contenders, halfRoom } = this;
     if (!root.order.first) return "cluster-idle";
-    const room = holds.room(node);
+    const room = node.free;
     const mayRemember = contenders.delayedLanes === 0 && !holds.promises[node.index];
     const unwanted = this.unwanted[node.group.index]!;
     if (mayRemember && root.reservers === 0 && !contenders.someAskFits(room)) return this.sleep();
@@ -133,7 +133,7 @@ export class Offers {
   /** True if a container was started or the node was reserved. */
   private offerOnce(node: NodeState): boolean {
     const { contenders } = this;
-    const room = this.holds.room(node);
+    const room = node.free;
     const onlyToReserve = contenders.delayedLanes === 0 && !contenders.someAskFits(room);
     this.hadTaker ||= onlyToReserve;
     return this.offerToQueue(this.root, node, room, onlyToReserve);
@@ -200,7 +200,7 @@ export class Offers {
       const stage = asks[index]!;
       if (this.isOverMasterShare(app, stage)) return false;
       if (!this.mayStart(app, stage, node) || !this.isNearEnough(app, stage, node)) continue;
-      if (fitsIn(stage.size, holds.room(node))) this.start(app, stage, node);
+      if (fitsIn(stage.size, node.free)) this.start(app, stage, node);
       else if (app.lane!.reservable[index] && !holds.promises[node.index]?.has(app) && this.contenders.mayReserve(app))
         this.reserve(node, app, stage);
       else return false;

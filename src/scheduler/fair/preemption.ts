@@ -10,7 +10,7 @@ import type { Offers } from "./offers.js";
 import type { Pools } from "./pools.js";
 import { Rests } from "./rests.js";
 import { lackOf, Starvation } from "./starvation.js";
-import { isMaster, VictimSearch } from "./victims.js";
+import { VictimSearch } from "./victims.js";
 
 /** Chooses containers to preempt for starved applications, and kills them when their time is up. */
 export class Preemption implements Recurrence {
@@ -43,24 +43,10 @@ export class Preemption implements Recurrence {
   }
 
   killDue(): void {
-    const { context, holds } = this;
     for (const [container, killMs] of this.doomed) {
-      if (killMs > context.nowMs) break;
-      // The tasks of a job go with its ApplicationMaster.
-      for (const lost of isMaster(container) ? container.stage.job.containers : [container]) {
-        const runsOnNode = lost.startMs < context.nowMs - HEARTBEAT_MS && !context.isOver(lost);
-        if (runsOnNode && (lost === container || (this.doomed.get(lost) ?? Infinity) > context.nowMs))
-          holds.linger({ node: lost.node, size: lost.size, killedMs: context.nowMs });
-      }
-      context.preempt(container);
+      if (killMs > this.context.nowMs) break;
+      this.context.preempt(container);
     }
-  }
-
-  /** The nodes report, after this round's check, that the containers killed in an earlier round are gone. */
-  endLingering(): boolean {
-    const hasFreed = this.holds.endLingering();
-    if (hasFreed) this.changes++;
-    return hasFreed;
   }
 
   /** True if a heartbeat may now go differently. */

@@ -33,7 +33,6 @@ const savedState = v.object({
   apps: v.array(savedApp),
   promises: v.array(v.object({ host: v.string(), sequence: v.number(), size })),
   doomed: v.array(v.object({ container: v.number(), killMs: v.number() })),
-  killed: v.optional(v.array(v.object({ host: v.string(), size, killedMs: v.number() })), []),
   gates: v.array(v.object({ label: v.string(), isOpen: v.boolean(), openMs: v.number() })),
   belowMinimum: v.array(v.object({ path: v.string(), atMinimumMs: v.number() })),
 });
@@ -76,7 +75,6 @@ export function saveState({ context, apps, offers: { holds }, preemption }: Part
         .map(([app, owed]) => ({ host, sequence: app.job.sequence, size: named(owed) })),
     ),
     doomed: [...(preemption?.doomed ?? [])].map(([{ id }, killMs]) => ({ container: id, killMs })),
-    killed: holds.killed.map(({ node, size, killedMs }) => ({ host: node.node.host, size: named(size), killedMs })),
     gates: [...gates].map(([{ label }, gate]) => ({ label, ...gate })),
     belowMinimum: [...(watches ?? [])].flatMap(([{ queue }, { atMinimumMs }]) =>
       atMinimumMs === undefined ? [] : [{ path: queue.path, atMinimumMs }],
@@ -132,8 +130,6 @@ function restorePreemption(
     if (hosts.has(host) && apps.has(sequence))
       offers.holds.promise(hosts.get(host)!, apps.get(sequence)!, amounts(size));
   }
-  for (const { host, size, killedMs } of saved.killed)
-    if (hosts.has(host)) offers.holds.linger({ node: hosts.get(host)!, size: amounts(size), killedMs });
   const running = saved.doomed.length > 0 ? context.nodes.flatMap((node) => node.containers) : [];
   const containers = new Map(running.map((container) => [container.id, container]));
   for (const { container, killMs } of saved.doomed)

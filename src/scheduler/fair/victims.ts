@@ -82,7 +82,7 @@ export class VictimSearch {
   }
 }
 
-export function isMaster({ stage }: Container): boolean {
+function isMaster({ stage }: Container): boolean {
   return stage === stage.job.master;
 }
 

@@ -22,13 +22,13 @@ test("a non-exclusive partition is lent and taken back, and an exclusive one is 
     "ssd2.example.com",
   ]);
   expect(job("backfill").preempted).toBeGreaterThan(0);
-  expect(job("ingest").startMs).toBe(75_000);
+  expect(job("ingest").startMs).toBe(76_000);
 });
 
 test("preemption takes nothing before its wait is over, and nothing from a protected queue", () => {
   const jobs = [service("hog", 31), service("late", 10, { queue: "b", submit: "1m" })];
   const late = (keys: object) => play(files({ ...GREEDY, ...keys }, jobs, { site: MONITOR })).job("late");
-  expect(late({})).toMatchObject({ startMs: 75_000, running: 11 });
+  expect(late({})).toMatchObject({ startMs: 76_000, running: 11 });
   expect(late({ "root.a.disable_preemption": true })).toMatchObject({
     state: "waiting",
     reason: { kind: "cluster-full" },

@@ -51,7 +51,7 @@ function collect(tree: QueueTree, leaf: QueueState, debts: Debts, selection: Sel
 
   const masters: Container[] = [];
   for (const app of leaf.active.items.toReversed()) {
-    for (const reservation of app.asks.flatMap((ask) => ask.reservations)) {
+    for (const reservation of app.asks.flatMap((ask) => tree.hashOrder.sorted(ask.reservations))) {
       if (debts.size === 0 || selection.victims.has(reservation)) continue;
       take(reservation);
       selection.cancelled.add(reservation);
