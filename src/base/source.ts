@@ -32,10 +32,10 @@ export class Source {
 
   spanAt(offset: number, length = 1): Span {
     const starts = this.lineStarts;
-    const isOn = (line: number): boolean => starts[line - 1]! <= offset && !(starts[line]! <= offset);
     // Readers go through a file in order, so most searches can be saved.
     let line = this.lastLine;
-    if (!isOn(line) && !isOn(++line)) line = countLeading(starts, (start) => start <= offset) || 1;
+    if (starts[line]! <= offset) line++;
+    if (offset < starts[line - 1]! || starts[line]! <= offset) line = this.lineAt(offset);
     this.lastLine = line;
     return { file: this.file, line, column: offset - starts[line - 1]! + 1, length };
   }
@@ -48,6 +48,10 @@ export class Source {
   lineText(line: number): string {
     const start = this.lineStarts[line - 1];
     return start === undefined ? "" : this.text.slice(start, this.lineStarts[line]).replace(/\r?\n$|\r$/, "");
+  }
+
+  private lineAt(offset: number): number {
+    return countLeading(this.lineStarts, (start) => start <= offset) || 1;
   }
 
   private get lineStarts(): number[] {

@@ -22,7 +22,7 @@ const SHORT_COMMANDS = ["lint", "nodes"];
  */
 export async function launch(args: readonly string[]): Promise<void> {
   const command = /^[a-z]{1,20}$/.test(args[0] ?? "") ? args[0]! : "lbs";
-  if (SHORT_COMMANDS.includes(command)) delayOptimiser();
+  if (SHORT_COMMANDS.includes(command)) tuneForShortRun();
   const compiled: Compiled[] = [];
   const load: Require = (name) => {
     if (!name.startsWith("./bundles/")) return module.require(name) as unknown;
@@ -41,13 +41,15 @@ export async function launch(args: readonly string[]): Promise<void> {
 
 /**
  * Node.js 20 optimises a function so soon that a short command spends a third of its processor time on code that is
- * never run again. This makes it wait twenty times as long. Later releases lack the flag.
+ * never run again, and grows its heap in many small steps. Later releases have other flags, so are left alone.
  */
-function delayOptimiser(): void {
+function tuneForShortRun(): void {
   if (!process.versions.v8.startsWith("11.")) return;
   // Node's own bytecode holds only under the flags that it started with, so first load what chalk and commander need.
   for (const name of ["node:tty", "node:child_process"]) module.require(name);
-  (module.require("node:v8") as typeof V8).setFlagsFromString("--interrupt-budget=1500000");
+  (module.require("node:v8") as typeof V8).setFlagsFromString(
+    "--interrupt-budget=1500000 --semi-space-growth-factor=16",
+  );
 }
 
 function compile(filename: string, command: string): Compiled {

@@ -30,6 +30,7 @@ type ParsedNode = Record<string | symbol, unknown>;
 type SpanAt = (offset: number, length?: number) => Span;
 
 const METADATA = XMLParser.getMetaDataSymbol() as symbol;
+const ATTRIBUTES = ":@";
 const NO_ATTRIBUTES = Object.freeze({});
 const NO_CHILDREN = Object.freeze([]);
 const ASIDE = /\s+|<!--[^]*?-->|<!\[CDATA\[/y;
@@ -37,6 +38,7 @@ const REST_OF_LINE = /[^<\n]*?(?=[<\n]|\]\]>|$)/y;
 const MAX_FAULTS = 200;
 /** Keeps names such as `constructor`, which the parser would refuse, apart from JavaScript's own. */
 const NAME_GUARD = "@";
+const JAVASCRIPT_NAMES = new Set([...Object.getOwnPropertyNames(Object.prototype), "prototype"]);
 
 /**
  * The root element, or `undefined` after reporting why the file is not XML. A fault that leaves the meaning plain, such
@@ -106,7 +108,7 @@ function parse(text: string): ParsedNode[] {
     ignoreDeclaration: true,
     ignorePiTags: true,
     attributeNamePrefix: NAME_GUARD,
-    transformTagName: (name) => (name.startsWith(NAME_GUARD) ? name : NAME_GUARD + name),
+    transformTagName: (name) => (JAVASCRIPT_NAMES.has(name) ? NAME_GUARD + name : name),
     parseTagValue: false,
     trimValues: false,
     processEntities: false,
@@ -121,14 +123,14 @@ function parse(text: string): ParsedNode[] {
 /** A large file has tens of thousands of elements, so this allocates little for each. */
 function elementOf(node: ParsedNode, key: string, text: string, spanAt: SpanAt): XmlElement {
   const parts = node[key] as ParsedNode[];
-  const name = key.slice(1);
+  const name = key[0] === NAME_GUARD ? key.slice(1) : key;
   const { startIndex } = node[METADATA] as { startIndex: number };
   const span = spanAt(startIndex + 1, name.length);
   let children: XmlElement[] | undefined;
   let ownText = "";
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index]!;
-    const tag = part[METADATA] === undefined ? undefined : tagOf(part);
+    const tag = tagOf(part);
     if (tag === undefined) ownText += textOf(part);
     else (children ??= []).push(elementOf(part, tag, text, spanAt));
   }
@@ -137,12 +139,12 @@ function elementOf(node: ParsedNode, key: string, text: string, spanAt: SpanAt):
 }
 
 function tagOf(node: ParsedNode): string | undefined {
-  for (const key in node) if (key.startsWith(NAME_GUARD)) return key;
+  if (node[METADATA] !== undefined) for (const key in node) if (key !== ATTRIBUTES) return key;
   return undefined;
 }
 
 function attributesOf(node: ParsedNode): XmlElement["attributes"] {
-  const written = node[":@"] as Record<string, string> | undefined;
+  const written = node[ATTRIBUTES] as Record<string, string> | undefined;
   if (!written) return NO_ATTRIBUTES;
   return Object.fromEntries(
     Object.keys(written).map((key) => [key.slice(1), decodeCharacters(written[key]!.replace(/[\t\n]/g, " "))]),

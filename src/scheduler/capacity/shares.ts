@@ -12,19 +12,22 @@ export function listShares(tree: QueueTree, admission: Admission, apps: Iterable
   const { resourceNames, labelling } = tree.context.cluster;
   const size = (amounts: Resources): Size => toSize(amounts, resourceNames);
   const holdings = sumHoldings(tree, apps);
+  const { calculator, realPartitions: partitions } = tree;
+  const nothing = noResources(resourceNames.length);
+  const asked = toResources(DEFAULT_MASTER, resourceNames);
+  const master = calculator.map((at) => roundAmount(asked[at]!, calculator.step[at]!, calculator.step[at]!, Infinity));
   const rows: QueueShare[] = [];
   const visit = ({ queue, lanes, children }: QueueState): void => {
-    for (const lane of lanes.slice(0, tree.realPartitions.length)) {
+    for (const { index, name } of partitions) {
+      const lane = lanes[index]!;
       rows.push({
         path: queue.path,
-        partition: lane.partition.name || queueLabelText(labelling, queue),
+        partition: name || queueLabelText(labelling, queue),
         guaranteed: size(lane.guaranteed),
         maximum: size(lane.maximum),
-        used: size(holdings.get(lane) ?? noResources(resourceNames.length)),
-        ...(queue.isLeaf && {
-          userCeiling: size(userCeiling(tree, lane)),
-          runnableApplications: runnableApplications(tree, admission, lane),
-        }),
+        used: size(holdings.get(lane) ?? nothing),
+        userCeiling: queue.isLeaf ? size(userCeiling(tree, lane)) : undefined,
+        runnableApplications: queue.isLeaf ? runnableApplications(tree, admission, lane, master) : undefined,
       });
     }
     children.forEach(visit);
@@ -59,11 +62,9 @@ function userCeiling({ calculator }: QueueTree, { owner, guaranteed, maximum, is
   });
 }
 
-function runnableApplications(tree: QueueTree, admission: Admission, lane: Lane): number {
-  const { calculator, context, scheduling } = tree;
+function runnableApplications(tree: QueueTree, admission: Admission, lane: Lane, master: Resources): number {
+  const { calculator, scheduling } = tree;
   const { owner } = lane;
-  const asked = toResources(DEFAULT_MASTER, context.cluster.resourceNames);
-  const master = calculator.map((at) => roundAmount(asked[at]!, calculator.step[at]!, calculator.step[at]!, Infinity));
   if (!lane.isAccessible || !calculator.fits(master, lane.maximum)) return 0;
   const limit = admission.masterLimit(lane);
   const byShare = Math.min(...master.map((amount, at) => (amount > 0 ? Math.floor(limit[at]! / amount) : Infinity)));

@@ -91,9 +91,9 @@ export class Lane {
   /** These two hold every resource, whether or not the calculator counts it. */
   guaranteed: Resources;
   maximum: Resources;
-  /** The same as fractions of the partition. */
-  guaranteedFraction = 0;
-  maximumFraction = 0;
+  /** The same as fractions of the partition. A whole number to start with would make V8 rebuild every lane. */
+  guaranteedFraction = NaN;
+  maximumFraction = NaN;
   /** The guarantee, but at least one container. */
   basis: Resources;
 
