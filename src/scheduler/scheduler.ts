@@ -22,7 +22,7 @@ export interface SchedulerContext {
   kill(job: Job, why: string): void;
   /** Takes back every `node-full`, or those of the given nodes. */
   wakeNodes(nodes?: Iterable<NodeState>): void;
-  /** Counts a reason, or with -1 one less, for which the node must hear its heartbeats in spite of `cluster-idle`. */
+  /** Counts a reason, or with -1 one less, for which the node must be heard in spite of `group-` and `cluster-idle`. */
   watchNode(node: NodeState, change: number): void;
 }
 

@@ -213,7 +213,7 @@ export class Engine implements SchedulerContext {
         dueAt++;
         for (let container; (container = takeDue(node));) this.end(container, "completed");
       }
-      if (node.group.idleAtVersion !== this.version) {
+      if (node.group.idleAtVersion !== this.version || watches[index]! > 0) {
         const outcome = scheduler.heartbeat(node);
         if (outcome === "busy") this.version++;
         else if (outcome === "node-full") open[index] = 0;

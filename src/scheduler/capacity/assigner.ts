@@ -57,7 +57,7 @@ export class Assigner {
       if (isDone || !search.fitsNow || !calculator.fits(calculator.step, node.free)) break;
     }
     if (assigned > 0 || search.counted !== 0) return "busy";
-    if (search.dependsOnNode || ledger.unwantedReservations > 0) return "idle";
+    if (search.dependsOnNode) return "idle";
     // A leaf keeps the reach of its last offer, so across partitions each change of group must be played.
     if (search.notedReach && hasPartitions) {
       lastIdle.group = node.group.index;

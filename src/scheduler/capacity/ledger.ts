@@ -8,8 +8,6 @@ import type { App, Ask, Lane, Reservation } from "./state.js";
 export class Ledger {
   /** By node. */
   readonly reservations: (Reservation | undefined)[];
-  /** Reservations that are no longer wanted, and that their nodes will drop at their next heartbeats. */
-  unwantedReservations = 0;
   /** Rises with every change. */
   version = 0;
   private readonly tree: QueueTree;
@@ -67,10 +65,8 @@ export class Ledger {
     // Hadoop counts a user from the moment of a new request, and only if the user then has an active application.
     if (before === 0 && app.user.activeApps > 0) this.countAsAsking(app, true);
     else if (after === 0 && app.asked.every((count) => count === 0)) this.countAsAsking(app, false);
-    if (ask.reservations.length > 0 && (before === 0 || after === 0)) {
-      this.unwantedReservations += after === 0 ? ask.reservations.length : -ask.reservations.length;
-      this.tree.context.wakeNodes(ask.reservations.map(({ node }) => node));
-    }
+    // Each node drops a reservation that is no longer wanted at its next heartbeat.
+    if (after === 0) this.tree.context.wakeNodes(ask.reservations.map(({ node }) => node));
     this.version++;
   }
 
@@ -163,7 +159,7 @@ export class Ledger {
       calculator.sum(lane.reserved, lane.reserved, stage.size, sign);
       lane.owner.parent?.heedful.add(lane.owner);
     }
-    if (stage.pending === 0) this.unwantedReservations += sign;
+    tree.context.watchNode(node, sign);
     ask.reservedAtMs = tree.context.nowMs;
     ask.reservedAtNode = atNode;
     this.version++;

@@ -1,6 +1,6 @@
 import { addTo, noResources, type Resources } from "../../model/resources.js";
 import type { SchedulerContext } from "../scheduler.js";
-import type { NodeGroup, NodeState, Stage } from "../state.js";
+import type { NodeState, Stage } from "../state.js";
 import type { App } from "./app.js";
 
 export interface Reservation {
@@ -19,18 +19,12 @@ export class NodeHolds {
   /** How many holds there are. While there is one, its node must hear its heartbeats. */
   count = 0;
   private readonly context: SchedulerContext;
-  private readonly countByGroup: number[];
 
   constructor(context: SchedulerContext) {
-    const { nodes, groups } = context;
+    const { nodes } = context;
     this.context = context;
     this.reservations = nodes.map(() => undefined);
     this.promises = nodes.map(() => undefined);
-    this.countByGroup = groups.map(() => 0);
-  }
-
-  holdsIn(group: NodeGroup): boolean {
-    return this.countByGroup[group.index]! > 0;
   }
 
   reserve(node: NodeState, app: App, stage: Stage): void {
@@ -83,6 +77,5 @@ export class NodeHolds {
   private tally(node: NodeState, change: number): void {
     this.count += change;
     this.context.watchNode(node, change);
-    this.countByGroup[node.group.index]! += change;
   }
 }

@@ -119,7 +119,7 @@ export class Offers {
       unwanted.epoch = contenders.epoch;
       for (let index = 0; index < room.length; index++) unwanted.room[index] = room[index]!;
     }
-    return this.hadTaker || holds.holdsIn(node.group) ? "idle" : "group-idle";
+    return this.hadTaker ? "idle" : "group-idle";
   }
 
   private assignsMore(count: number): boolean {

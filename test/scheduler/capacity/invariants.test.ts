@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import type { PlayOptions } from "../../../src/analysis/playback.js";
 import { Random } from "../../../src/base/random.js";
 import { CapacityScheduler } from "../../../src/scheduler/capacity/capacity-scheduler.js";
 import { Futility } from "../../../src/scheduler/capacity/futility.js";
@@ -8,7 +9,8 @@ import type { Observer } from "../../../src/sim/observer.js";
 import { reasonFor } from "../../../src/sim/reason.js";
 import type { Simulation } from "../../../src/sim/simulation.js";
 import { capacityScenario } from "../../conformance/capacity/scenario.js";
-import { prepare } from "../../support/play.js";
+import { neverSkipping } from "../../support/invariants.js";
+import { play, prepare } from "../../support/play.js";
 import type { Values } from "../../support/xml.js";
 import { files } from "./cluster.js";
 
@@ -143,4 +145,10 @@ test.each([
   searched.mockRestore();
   expect(simulation.containersStarted).toBe(50 * 21);
   expect(searches).toBeLessThan(12 * simulation.containersStarted);
+});
+
+test("a reserved node whose room preemption frees is heard, though the rest of its group is idle", () => {
+  const scenario = capacityScenario(new Random(73), { partitions: false, preemption: true });
+  const jobsWith = (options: PlayOptions) => play(scenario.files, { untilMs: 500_000, ...options }).jobs;
+  expect(jobsWith({})).toEqual(jobsWith({ scheduler: neverSkipping }));
 });
