@@ -403,3 +403,15 @@ test("limits that stand one behind another are lifted together", async () => {
   const { fix } = await probe(fair(body), "--queue", "p.a");
   expect([fix.verified, fix.edits.length]).toEqual([true, 4]);
 });
+
+test("a queue that is made below a parent without declared children is explained", async () => {
+  const files = {
+    ...capacity(
+      { "root.a.auto-create-child-queue.enabled": true, "root.a.leaf-queue-template.capacity": 50 },
+      { "yarn.node-labels.enabled": true },
+    ),
+    "cluster.yaml": yamlFile({ nodes: [...NODES, { hosts: "g1", partition: "gpu" }] }),
+  };
+  const { queue, reason } = await probe(files, "--queue", "root.a.ann", "--label", "gpu");
+  expect([queue, reason.kind]).toEqual(["root.a.ann", "partition-capacity"]);
+});

@@ -250,7 +250,8 @@ export class CapacityLevers implements SchedulerLevers {
         target.rules?.partitions.get(partition)?.capacity,
       );
     if (amountOf(capacityOf(queue)) > 0) return [];
-    const richest = siblings.reduce((a, b) => (amountOf(capacityOf(b)) > amountOf(capacityOf(a)) ? b : a));
+    // A queue that is made at submission may have no declared sibling.
+    const richest = siblings.reduce((a, b) => (amountOf(capacityOf(b)) > amountOf(capacityOf(a)) ? b : a), queue);
     const theirs = capacityOf(richest);
     if (!theirs || amountOf(theirs) === 0)
       return [set(queue, queue.rules?.partitions.get("")?.capacity.value.kind === "weight" ? "1w" : 100)];
