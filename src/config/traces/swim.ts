@@ -2,7 +2,7 @@ import { fatal } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Span } from "../../base/source.js";
 import { MOST_MS } from "./json-fields.js";
-import { cellsOf, LONGEST_LINE, NUMBER } from "./swim-line.js";
+import { cellsOf, GROUPED_NUMBER, LONGEST_LINE, NUMBER } from "./swim-line.js";
 import type { TextConsumer, TraceJob, TraceSink } from "./trace-job.js";
 
 const MB = 2 ** 20;
@@ -54,8 +54,12 @@ export class SwimReader implements TextConsumer {
     this.hasJobs = true;
     if (cells.length !== COLUMNS.length) return refuse(`the line should have 6 fields, and has ${cells.length + 1}`);
     const wrong = cells.findIndex((cell) => !NUMBER.test(cell));
-    if (wrong >= 0)
-      return refuse(`the ${COLUMNS[wrong]} is "${cells[wrong]!.slice(0, 40)}", and must be a plain number, 0 or more`);
+    if (wrong >= 0) {
+      const demand = GROUPED_NUMBER.test(cells[wrong]!)
+        ? "have no thousands separators"
+        : "be a plain number, 0 or more";
+      return refuse(`the ${COLUMNS[wrong]} is "${cells[wrong]!.slice(0, 40)}", and must ${demand}`);
+    }
     const fractional = cells.findIndex((cell, index) => index >= 2 && /^\d+\.\d*[1-9]\d*$|^\d{1,3}\.000$/.test(cell));
     if (fractional >= 0)
       return refuse(`the ${COLUMNS[fractional]} is "${cells[fractional]}", and must be a whole number`);

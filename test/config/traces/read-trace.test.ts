@@ -105,6 +105,16 @@ describe("SWIM", () => {
     expect(faults(SWIM + "bad\n".repeat(1000))).toHaveLength(10);
   });
 
+  test.each([
+    "a\t9\t9\t1,740,773\t2,339\t627,471",
+    "a;9;9;1.740.773;2.339.561;1.627.471",
+    "a\t9\t9\t1 740 773\t2 339\t627 471",
+    'a,9,9,"1,740,773","2,339","627,471"',
+    "a 9 9 1,740,773 2,339 627,471",
+  ])("names the thousands separators of %j", (line) => {
+    expect(faults(line)).toEqual([expect.stringMatching(/input size is "1.740.773", and must have no thousands sep/)]);
+  });
+
   test("keeps jobs that share a name", () => {
     expect(read(SWIM + SWIM + SWIM).jobs.map(({ name }) => name)).toEqual([
       "job0",
@@ -229,7 +239,10 @@ describe("a short record that counts millions of tasks", () => {
   test.each([
     ["SLS", { "job.tasks": [{ count, "duration.ms": 5 }] }],
     ["Rumen", { jobID: "j", submitTime: 0, totalMaps: count }],
-    ["DynoYARN", { appId: "j", submitTime: 0, resourceRequestSpecs: [{ numInstances: count, runtimes: [1, 3], resource }] }],
+    [
+      "DynoYARN",
+      { appId: "j", submitTime: 0, resourceRequestSpecs: [{ numInstances: count, runtimes: [1, 3], resource }] },
+    ],
   ])("is not written out, in %s", (_, record) => {
     const { jobs } = read(jsonLines(Array(1000).fill(record)));
     const { count: tasks, taskDurationsMs = [] } = jobs[999]!.stages[1]!;
