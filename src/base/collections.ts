@@ -13,8 +13,9 @@ interface Cache<Key, Value> {
 
 /** What a `Map` or a `WeakMap` has under a key, which is worked out and put there if need be. */
 export function cached<Key, Value>(cache: Cache<Key, Value>, key: Key, workOut: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, workOut());
-  return cache.get(key) as Value;
+  let value = cache.get(key);
+  if (value === undefined && !cache.has(key)) cache.set(key, (value = workOut()));
+  return value as Value;
 }
 
 /** `Map.groupBy`, which Node.js 20 lacks. */
@@ -53,14 +54,4 @@ export function countLeading<Item>(items: readonly Item[], passes: (item: Item) 
     else high = middle;
   }
   return low;
-}
-
-/** Works each answer out once. */
-export function memoize<Key, Value>(answer: (key: Key) => Value): (key: Key) => Value {
-  const answers = new Map<Key, Value>();
-  return (key) => {
-    let value = answers.get(key);
-    if (value === undefined) answers.set(key, (value = answer(key)));
-    return value;
-  };
 }

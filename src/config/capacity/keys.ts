@@ -1,4 +1,4 @@
-import { memoize } from "../../base/collections.js";
+import { cached } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
 import { defaultSetting, type Origin, type Setting } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
@@ -79,7 +79,8 @@ export class QueueKeys {
 /** Most settings are written for no queue at all, and looking each one up for every queue would dominate the load. */
 export function suffixFilter(properties: Properties): CapacityFile["mayBeSet"] {
   const lastWords = new Set(properties.keys(CAPACITY_PREFIX).map(lastWord));
-  return memoize((suffix) => lastWords.has(lastWord(suffix)));
+  const answers = new Map<string, boolean>();
+  return (suffix) => cached(answers, suffix, () => lastWords.has(lastWord(suffix)));
 }
 
 /** The queue's own setting, unless only the wider one is written down. */

@@ -1,4 +1,4 @@
-import { memoize } from "../../base/collections.js";
+import { cached } from "../../base/collections.js";
 import { formatExpression } from "../../labels/expression.js";
 import type { CapacityRules } from "../../model/capacity.js";
 import type { FairRules } from "../../model/fair.js";
@@ -13,8 +13,8 @@ export function likenessOf(scheduling: Scheduling): Map<string, number> {
 
 function describeTree<Rules>(root: Queue<Rules>, describe: (queue: Queue<Rules>) => unknown[]): Map<string, number> {
   const kinds = new Map<string, number>();
-  let count = 0;
-  const kindOf = memoize<string, number>(() => ++count);
+  const numbers = new Map<string, number>();
+  const kindOf = (text: string): number => cached(numbers, text, () => numbers.size + 1);
   const visit = (queue: Queue<Rules>, above: number): void => {
     const label = queue.label && formatExpression(queue.label.value);
     const kind = kindOf(`${above};${label};${queue.labelPolicy.value};${describe(queue).join(";")}`);

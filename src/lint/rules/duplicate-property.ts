@@ -1,4 +1,4 @@
-import { memoize } from "../../base/collections.js";
+import { cached } from "../../base/collections.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import type { Property } from "../../config/xml/properties.js";
 import { CAPACITY_FILE } from "../../model/capacity.js";
@@ -24,7 +24,8 @@ export const duplicateProperty: Rule = {
     const { propertyFiles, site, jobSite } = context;
     const misplaced = new Set(keyProblems(context, "misplaced-property").map(({ span }) => span));
     const files = [...propertyFiles.values()];
-    const keysOf = memoize((file: readonly Property[]) => new Set(file));
+    const sets = new Map<readonly Property[], Set<Property>>();
+    const keysOf = (file: readonly Property[]): Set<Property> => cached(sets, file, () => new Set(file));
     const ofScheduler = [...site.all, ...(propertyFiles.get(CAPACITY_FILE) ?? [])];
     for (const keys of [ofScheduler, jobSite.all, ...files]) {
       for (const [loser, winner] of clashes(keys)) {
