@@ -126,13 +126,13 @@ export interface Scheduler {
    * The limit that keeps a pending container from starting even on a node with room. Changes nothing. With `isBrief` it
    * may leave out the `arithmetic`, whose wording costs far more than the check.
    */
-  refusal(stage: Stage, isBrief: boolean): Refusal | undefined;
+  refusal(stage: Stage, isBrief?: boolean): Refusal | undefined;
   shares(): QueueShare[];
 
   /** Why `-refreshQueues` would refuse to change to `next`, if it would. */
   refuseRefresh?(next: Cluster): RefreshRefusal | undefined;
-  /** The queue that `caller` may move a job to, or why not. A scheduler without this cannot move jobs. */
-  moveTarget?(job: Job, queueName: string, caller: string): Queue | string;
+  /** The queue that `caller`, or its owner, may move a job to, or why not. A scheduler without this cannot move jobs. */
+  moveTarget?(job: Job, queueName: string, caller?: string): Queue | string;
   /** The priority that a job gets when it asks for this one. A YARN scheduler without this ignores priorities. */
   priorityIn?(queue: Queue, user: string, asked: number | undefined): number;
   /** Why the user may not have that priority, if so. */

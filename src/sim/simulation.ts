@@ -121,7 +121,7 @@ export class Simulation implements EngineHost {
   }
 
   /** Returns why not, if the scheduler refuses. */
-  move(job: SimJob, queueName: string, caller = job.spec.user): string | undefined {
+  move(job: SimJob, queueName: string, caller?: string): string | undefined {
     const { scheduler } = this.engine;
     const target = scheduler.moveTarget?.(job, queueName, caller) ?? "this scheduler cannot move a job between queues";
     if (typeof target === "string") return target;

@@ -154,5 +154,7 @@ test("a plug-in's shares are checked", () => {
     return queueShares(loadUsable(mrv1Files({})), { jobs: [], events: [] }, { scheduler });
   };
   expect(sharesOf({ name: "a", guaranteed: slots, maximum: slots, used: slots })[1]!.path).toBe("root.a");
+  const maximum = { map: Infinity, reduce: Infinity };
+  expect(sharesOf({ name: "a", guaranteed: slots, maximum, used: slots })).toHaveLength(2);
   expect(() => sharesOf({ name: "a" })).toThrow("must return an array of SlotShare");
 });

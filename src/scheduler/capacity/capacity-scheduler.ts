@@ -120,7 +120,7 @@ export class CapacityScheduler implements Scheduler, Parts {
     return Math.min(this.assigner.search.wakeMs, this.applications.nextDeadlineMs, this.preemptor?.nextMs ?? Infinity);
   }
 
-  refusal(stage: Stage, isBrief: boolean): Refusal | undefined {
+  refusal(stage: Stage, isBrief = false): Refusal | undefined {
     this.applications.settle();
     const ask = this.applications.asks.get(stage);
     return ask && stage.pending > 0 ? this.refusals.of(ask, isBrief) : undefined;
@@ -135,7 +135,7 @@ export class CapacityScheduler implements Scheduler, Parts {
     return scheduling.kind === "capacity" ? refuseRefresh(this.tree, scheduling) : undefined;
   }
 
-  moveTarget(job: Job, queueName: string, caller: string): Queue | string {
+  moveTarget(job: Job, queueName: string, caller = job.spec.user): Queue | string {
     const { tree } = this;
     this.applications.settle();
     const queue = tree.directory.get(queueName);

@@ -184,7 +184,7 @@ export class FairScheduler implements Scheduler, Parts {
     return this.preemption?.nextMs ?? Infinity;
   }
 
-  refusal(stage: Stage, isBrief: boolean): Refusal | undefined {
+  refusal(stage: Stage, isBrief = false): Refusal | undefined {
     this.update();
     const { job, size } = stage;
     const app = this.apps.get(job)!;
@@ -203,7 +203,7 @@ export class FairScheduler implements Scheduler, Parts {
   }
 
   /** A move never makes a queue. */
-  moveTarget(job: Job, queueName: string, caller: string): Queue | string {
+  moveTarget(job: Job, queueName: string, caller = job.spec.user): Queue | string {
     this.decide();
     const target = this.tree.get(outsidePlan(this.tree, withRoot(queueName)));
     if (!target?.queue.isLeaf) return `there is no leaf queue "${queueName}"`;

@@ -53,7 +53,8 @@ const METHODS = Object.keys(RESULTS) as (keyof TaskScheduler)[];
 
 function isSlotShare(share: Partial<SlotShare> | null | undefined): boolean {
   const amounts = [share?.guaranteed, share?.maximum, share?.used].flatMap((slots) => [slots?.map, slots?.reduce]);
-  return typeof share?.name === "string" && amounts.every(Number.isFinite);
+  // `Infinity` passes, as it is the plain way to say that there is no maximum.
+  return typeof share?.name === "string" && amounts.every((slots) => typeof slots === "number" && !Number.isNaN(slots));
 }
 
 export function describeThrown(error: unknown): string {
