@@ -1,3 +1,4 @@
+import type { Queue } from "../model/queue.js";
 import type { Refusal } from "../model/refusal.js";
 import { noResources, vectorOf } from "../model/resources.js";
 import { isRefusal } from "../scheduler/scheduler.js";
@@ -17,16 +18,23 @@ export function admit(engine: Engine, job: SimJob): void {
     engine.scheduler.rejected?.(queue);
     return reject(engine, job, queue);
   }
-  engine.enter(job, queue);
-  // A JobTracker sees the whole job at submission; YARN sees only the ApplicationMaster.
-  for (const stage of job.master ? [job.master] : job.stages) {
-    const refusal = requestGrant(engine, stage);
-    if (refusal) return reject(engine, job, refusal);
-  }
+  const refusal = refuseAtEntry(engine, job, queue);
+  if (refusal) return reject(engine, job, refusal);
   job.status = "waiting";
   for (const stage of job.stages) placeBlocks(engine, stage);
   engine.scheduler.add(job);
   if (job.master) engine.setDemand(job.master, 1);
+}
+
+/** Puts a job in its queue, and asks for what is granted at submission. The scheduler does not hear of the job yet. */
+export function refuseAtEntry(engine: Engine, job: SimJob, queue: Queue): Refusal | undefined {
+  engine.enter(job, queue);
+  // A JobTracker sees the whole job at submission; YARN sees only the ApplicationMaster.
+  for (const stage of job.master ? [job.master] : job.stages) {
+    const refusal = requestGrant(engine, stage);
+    if (refusal) return refusal;
+  }
+  return undefined;
 }
 
 /** A job acts on what has happened since its last heartbeat: it asks for what it lacks, or it ends. */

@@ -6,8 +6,8 @@ import { describeRefusal } from "../../model/describe-refusal.js";
 import { findQueue, firstLeaf, type Queue, withAncestors } from "../../model/queue.js";
 import { checksQueueAcls, entrancesOf } from "../../model/queue-access.js";
 import { isWithin } from "../../model/queue-path.js";
-import { Simulation } from "../../sim/simulation.js";
-import { type ExampleJob, exampleJob } from "./example-job.js";
+import { isRefusal } from "../../scheduler/scheduler.js";
+import { exampleJob } from "./example-job.js";
 import { leadsInto, type Route, type Routes } from "./routes.js";
 import { holds, refuted, undecided, type Verdict } from "./verdict.js";
 
@@ -21,8 +21,8 @@ export function judgeCannotSubmit(routes: Routes, subject: Subject, path: string
     const { submission, queue } = route;
     if (!isWithin(queue.path, path)) continue;
     const example = exampleJob(routes.loaded, submission);
-    const rejection = rejectionOf(cluster, example);
-    if (rejection === undefined) {
+    const outcome = routes.submit(example.spec);
+    if (!isRefusal(outcome)) {
       const isStranger = !subject.users && submission.user === routes.vocabulary.stranger;
       return refuted({
         message: `${isStranger ? "a user whom no file names" : `user ${submission.user}`} gets a job into ${queue.path}`,
@@ -31,7 +31,7 @@ export function judgeCannotSubmit(routes: Routes, subject: Subject, path: string
         queue: queue.path,
       });
     }
-    doubt ??= `${queue.path} admits ${submission.user}, and refuses the example job only because ${rejection}`;
+    doubt ??= `${queue.path} admits ${submission.user}, and refuses the example job only because ${describeRefusal(outcome)}`;
     if (++trials === MOST_TRIALS) break;
   }
   const reason = doubt ?? routes.gap(subject, leadsInto(path));
@@ -42,7 +42,7 @@ export function judgeCanSubmit(routes: Routes, subject: Subject, path: string): 
   const { loaded } = routes;
   const { cluster } = loaded;
   const isWayIn = ({ submission, queue }: Route): boolean =>
-    isWithin(queue.path, path) && rejectionOf(cluster, exampleJob(loaded, submission)) === undefined;
+    isWithin(queue.path, path) && !isRefusal(routes.submit(exampleJob(loaded, submission).spec));
   const hasWayIn = (user: string): boolean => {
     for (const route of routes.of({ users: [user] }, leadsInto(path))) if (isWayIn(route)) return true;
     return false;
@@ -56,7 +56,8 @@ export function judgeCanSubmit(routes: Routes, subject: Subject, path: string): 
   const leaf = firstLeaf(top) ?? top;
   const submission = { user, queue: cluster.engine === "mrv1" ? leaf.name : leaf.path };
   const example = exampleJob(loaded, submission);
-  const { refusal, queuePath } = new Simulation(cluster).submit(example.spec);
+  const outcome = routes.submit(example.spec);
+  const [refusal, queuePath] = isRefusal(outcome) ? [outcome] : [undefined, outcome.path];
   const steps: string[] = [];
   routes.place(submission, (step) => steps.push(step));
   const fate = refusal ? "is rejected" : `goes to ${queuePath}`;
@@ -67,11 +68,6 @@ export function judgeCanSubmit(routes: Routes, subject: Subject, path: string): 
     command: example.command,
     queue: queuePath,
   });
-}
-
-function rejectionOf(cluster: Cluster, { spec }: ExampleJob): string | undefined {
-  const { refusal } = new Simulation(cluster).submit(spec);
-  return refusal && describeRefusal(refusal);
 }
 
 /** Names the list that lets in a user whom the scheduler has admitted. */

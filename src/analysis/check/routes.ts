@@ -7,6 +7,9 @@ import { allQueues, type Queue } from "../../model/queue.js";
 import { fromQueueName, isWithin } from "../../model/queue-path.js";
 import type { Refusal } from "../../model/refusal.js";
 import { isRefusal, type Scheduler } from "../../scheduler/scheduler.js";
+import type { Engine } from "../../sim/engine.js";
+import { SimJob } from "../../sim/job.js";
+import { refuseAtEntry } from "../../sim/life-cycle.js";
 import { Simulation } from "../../sim/simulation.js";
 import { exampleJob } from "./example-job.js";
 import { type Submission, type Vocabulary, vocabularyOf } from "./submissions.js";
@@ -39,6 +42,7 @@ export class Routes {
   readonly scheduler: Scheduler;
   /** The smallest job there is, so that no limit on size can hide a way in. */
   readonly blank: JobSpec;
+  private readonly engine: Engine;
   private readonly leafByName = new Map<string, string>();
   private readonly fewQueues: readonly (string | undefined)[];
   private readonly everyQueue: readonly (string | undefined)[];
@@ -48,7 +52,8 @@ export class Routes {
     const taken = subjects.flatMap(({ except }) => (except ? [...except.users, ...except.groups] : []));
     this.loaded = loaded;
     this.vocabulary = vocabularyOf(cluster, taken);
-    this.scheduler = new Simulation(cluster).engine.scheduler;
+    this.engine = new Simulation(cluster).engine;
+    this.scheduler = this.engine.scheduler;
     for (const { path, name, isLeaf } of allQueues<unknown>(cluster.scheduling.root))
       if (isLeaf) this.leafByName.set(cluster.engine === "mrv1" ? name : path, path);
     if (cluster.engine === "yarn" && this.leafByName.has("root.default"))
@@ -63,6 +68,12 @@ export class Routes {
     const { blank } = this;
     const spec = { ...blank, user, queue, name: name ?? blank.name, priority: priority ?? blank.priority };
     return this.scheduler.place(spec, trace);
+  }
+
+  /** What becomes of a job of a real size at submission. */
+  submit(spec: JobSpec): Queue | Refusal {
+    const queue = this.scheduler.place(spec);
+    return isRefusal(queue) ? queue : (refuseAtEntry(this.engine, new SimJob(spec), queue) ?? queue);
   }
 
   /** Why finding nothing among `of(subject)` would prove nothing. */

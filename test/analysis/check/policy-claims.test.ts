@@ -1,7 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import type { Verdict } from "../../../src/analysis/check/verdict.js";
 import { queueShares } from "../../../src/analysis/shares.js";
 import { Random } from "../../../src/base/random.js";
+import { Engine } from "../../../src/sim/engine.js";
 import { fairFiles, queue } from "../../support/fair.js";
 import { load } from "../../support/load.js";
 import { capacityXml, siteXml, type Values } from "../../support/xml.js";
@@ -230,4 +231,14 @@ describe("guarantees", () => {
       }
     }
   });
+});
+
+test("claims about who may submit share one idle cluster, which each leaves as it was", () => {
+  const files = fairFiles({ allocations: "<queueMaxAppsDefault>1</queueMaxAppsDefault>" + queue("a") });
+  const claims = ["ann", "bob", "cy"].map((user) => ({ user, canSubmitTo: "root.a" }));
+  const entered = vi.spyOn(Engine.prototype, "enter");
+  const verdicts = judge(files, ...claims);
+  const engines = new Set(entered.mock.contexts);
+  entered.mockRestore();
+  expect([outcomes(verdicts), engines.size]).toEqual([["holds", "holds", "holds"], 1]);
 });
