@@ -9,6 +9,7 @@ import {
   isRefreshedKey,
   OWN_COMMANDS,
 } from "../../config/refreshed-keys.js";
+import { withoutComments } from "../../config/xml/skim.js";
 import type { Change, ChangeKind } from "./change.js";
 import { type Difference, GROUPS, LABELS_FILE } from "./settings.js";
 import { unknownToTwin } from "./twin-keys.js";
@@ -124,13 +125,13 @@ function changedQueueFiles(old: LoadedCluster, next: LoadedCluster): string[] {
   return unique([...was.keys(), ...is.keys()]).filter((name) => was.get(name) !== is.get(name));
 }
 
+/** White space within a value stays, since an access list gives it a meaning. */
 function withoutLayout(xml: string): string {
-  const lines = xml.replace(/<!--[^]*?-->/g, "").split(/[\r\n]+/);
-  return lines
-    .map((line) => line.trim())
-    .filter(Boolean)
-    .join("\n")
-    .replaceAll(">\n<", "><");
+  return withoutComments(xml)
+    .replace(/\r\n?/g, "\n")
+    .replace(/(<\/[^<>]*>|\/>)\s+/g, "$1")
+    .replace(/>\s+<(?!\/)/g, "><")
+    .trim();
 }
 
 function changedGroups({ cluster: was }: LoadedCluster, { cluster: is }: LoadedCluster): string[] {

@@ -202,9 +202,14 @@ describe("access is compared in a leaf whose own lists are as they were", () => 
 });
 
 test("a queue file that is only laid out otherwise needs no refresh", () => {
-  const next = fair("", "", "n1 b\n");
+  const next = fair("<weight>2</weight>", "", "n1 b\n");
   next["fair-scheduler.xml"] = `${String(next["fair-scheduler.xml"]).replaceAll("><", ">\r\n  <")}<!-- tidy -->\r\n`;
-  expect(actions(fair("", "", "n1 a\n"), next)).toEqual(["yarn rmadmin -refreshlabels"]);
+  expect(actions(fair("<weight>2</weight>", "", "n1 a\n"), next)).toEqual(["yarn rmadmin -refreshlabels"]);
+});
+
+test("an indent that turns a list of users into one of groups needs a refresh", () => {
+  const [was, is] = ["\nann\n", "\n ann\n"].map((list) => capacity({ "root.a.acl_submit_applications": list }));
+  expect(actions(was!, is!)).toEqual(["yarn rmadmin -refreshQueues"]);
 });
 
 test("a list that is a lone space is shown as blank", () => {
