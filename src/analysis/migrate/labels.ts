@@ -102,7 +102,7 @@ export function convertLabels(
   const rows = [...uses.map((use) => rowOf(use, [use.queue.path])), ...possible];
   return {
     partitions: plan.partitions,
-    table: labelling.kind === "mapr" ? tableOf(rows) : [],
+    table: labelling.kind === "mapr" ? tableOf(rows, leaves) : [],
     access,
     homes: new Map(plain.map((use) => [use.queue, fitOf(use).partition ?? NO_PARTITION])),
     partitionOf: (use) => fitOf(use).partition,
@@ -154,7 +154,10 @@ interface Row {
   readonly queues: readonly string[];
 }
 
-function tableOf(rows: readonly Row[]): LabelRow[] {
+function tableOf(rows: readonly Row[], leaves: readonly QueueDraft[]): LabelRow[] {
+  const places = new Map(leaves.map(({ path }, place) => [path, place]));
+  const queuesOf = (alike: readonly Row[]): string[] =>
+    unique(alike.flatMap((row) => row.queues)).sort((a, b) => places.get(a)! - places.get(b)!);
   const merged = groupBy(rows, ({ label, fit }) => JSON.stringify([label && formatExpression(label.value), fit]));
   const table = Array.from(merged.values(), (alike) => {
     const { label, fit, queues } = alike[0]!;
@@ -163,7 +166,7 @@ function tableOf(rows: readonly Row[]): LabelRow[] {
       ...fit,
       partition: fit.partition ?? null,
       kept: fit.partition !== undefined && fit.nodesAfter === fit.nodesBefore,
-      queues: alike.length === 1 ? queues : unique(alike.flatMap((row) => row.queues)),
+      queues: alike.length === 1 ? queues : queuesOf(alike),
     };
   });
   return table.sort((a, b) => compareText(a.label ?? "", b.label ?? ""));

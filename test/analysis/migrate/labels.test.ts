@@ -96,3 +96,8 @@ test("a queue that is made at submission gets the nodes of its own parent", () =
   expect(withQueues(allocations).noted("defaultQueueLabel")).toEqual(["no-equivalent 2"]);
   expect(open!.hosts).toEqual(expect.arrayContaining(["plain1", "ssd1"]));
 });
+
+test("a row of the table names its queues in the order of the tree", () => {
+  const { labels: table } = withQueues(queue("a") + queue("b", { labelPolicy: "PREFER_JOB" }) + queue("default"));
+  expect(table.find(({ label }) => label === "gpu")!.queues.slice(0, 3)).toEqual(["root.a", "root.b", "root.default"]);
+});
