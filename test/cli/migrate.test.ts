@@ -142,3 +142,10 @@ test("a parent with a thousand declared children still makes queues", async () =
   const { json } = workspace({ files: fairFiles({ allocations, jobs }) });
   expect((await json(...MIGRATE, "workload.yaml")).proof.changes).toEqual([]);
 });
+
+test("jobs are proved even if, written out, they are too many for a workload file", async () => {
+  const conf = { "my.list": ",".repeat(10_000) };
+  const jobs = [{ name: "j", repeat: { count: 101 }, conf, maps: { count: 1, duration: "1s" } }];
+  const { json } = workspace({ files: { ...FIFO, "workload.yaml": yamlFile({ jobs }) } });
+  expect((await json(...MIGRATE, "workload.yaml")).proof.jobs).toBe(101);
+});

@@ -5,6 +5,7 @@ import { portable, prove, STAND_IN_NODES, withSomeNodes } from "../../analysis/m
 import { MOST_SAMPLED_QUEUES, sampleWorkload } from "../../analysis/migrate/sample-jobs.js";
 import { isLost } from "../../analysis/compare-jobs.js";
 import { readOrThrow, throwIfFatal, UsageError } from "../../base/finding.js";
+import { LIMITS } from "../../base/limits.js";
 import { defaultSetting, type Setting } from "../../base/setting.js";
 import { Source } from "../../base/source.js";
 import { formatDuration, formatMemory } from "../../base/units.js";
@@ -26,6 +27,9 @@ import { EXIT, type Io, print, printJson, styleOf } from "../io.js";
 import { openWorkload } from "../open-workload.js";
 import { requireNewDirectory, writeDirectory } from "../write-directory.js";
 import { modesOf, openOld, otherFiles } from "./open-old.js";
+
+/** A longer file may be beyond the limits of YAML, which a trace or `repeat` is not. */
+const LONGEST_READ_BACK = LIMITS.yamlEntries;
 
 export interface MigrateFlags extends TraceOptions {
   readonly config?: string;
@@ -56,7 +60,8 @@ export async function runMigrate(io: Io, out: string, flags: MigrateFlags): Prom
   const translated = { ...workload, jobs: migration.jobs };
   const written = writeWorkload(translated, usualSlowStart, heading);
   const own = { ...migration.files, [WORKLOAD_FILE]: written };
-  const played = migration.jobs.every(fitsInFile) ? { ...translated, jobs: readBack(next, written, out) } : translated;
+  const isReadBack = written.length <= LONGEST_READ_BACK && migration.jobs.every(fitsInFile);
+  const played = isReadBack ? { ...translated, jobs: readBack(next, written, out) } : translated;
   const { copied, leftBehind } = otherFiles(io, old, [...Object.keys(own), REPORT_FILE]);
   const report: MigrationReport = {
     from: loaded.cluster.scheduling.kind,
