@@ -82,7 +82,7 @@ function renderFix(style: Style, { verified, changes, effect, next, costs, other
   if (!verified)
     return renderRows(style, [
       ["fix", ["no edit of the files was found to help"]],
-      ["next", [next && `with this limit lifted, ${next.message} (${next.kind})`]],
+      ["next", [next && `with this limit and any behind it lifted, ${next.message} (${next.kind})`]],
       ["try", [advice]],
     ]);
   const more = costs.length > MOST_COSTS ? [`and ${plural(costs.length - MOST_COSTS, "more job")}`] : [];

@@ -406,12 +406,37 @@ test("limits that stand one behind another are lifted together", async () => {
 
 test("a queue that is made below a parent without declared children is explained", async () => {
   const files = {
-    ...capacity(
-      { "root.a.auto-create-child-queue.enabled": true, "root.a.leaf-queue-template.capacity": 50 },
-      { "yarn.node-labels.enabled": true },
-    ),
+    ...capacity({ "root.a.auto-queue-creation-v2.enabled": true }, { "yarn.node-labels.enabled": true }),
     "cluster.yaml": yamlFile({ nodes: [...NODES, { hosts: "g1", partition: "gpu" }] }),
   };
   const { queue, reason } = await probe(files, "--queue", "root.a.ann", "--label", "gpu");
   expect([queue, reason.kind]).toEqual(["root.a.ann", "partition-capacity"]);
+});
+
+test("on a large cluster the search stops early, and each job that it failed says so", async () => {
+  const names = ["a", "b", "c", "d", "e", "f"];
+  const body = names.map((name) => `<queue name="${name}"><maxResources>4096 mb, 9 vcores</maxResources></queue>`);
+  const job = (name: string, queue: string, count: number) => ({
+    name,
+    queue,
+    am: { memory: "1g" },
+    containers: { count, duration: "forever" },
+  });
+  const jobs = [...names.map((name) => job(name, name, 20)), job("huge", "a", 5000)];
+  const { json } = workspace({
+    files: {
+      ...fair(body.join("")),
+      "cluster.yaml": yamlFile({ scheduler: "fair", nodes: [{ hosts: "n[1-40000]" }] }),
+      "workload.yaml": yamlFile({ jobs }),
+    },
+  });
+  const fixes = async (...name: string[]) =>
+    (await json("explain", ...name, "--workload", "workload.yaml")).jobs.map(({ fix }: { fix: object }) => fix);
+  const all = await fixes();
+  expect([all[0].verified, all[0].advice]).toEqual([true, undefined]);
+  expect(all.slice(-2)).toMatchObject([
+    { verified: false, advice: expect.stringContaining("cut short") },
+    { verified: true, advice: expect.stringContaining("cut short") },
+  ]);
+  expect(await fixes("f")).toMatchObject([{ verified: true }]);
 });

@@ -69,6 +69,8 @@ export interface Explanation {
 const LABEL_PROPERTY = /(?:^|\.)label(?:[.-]?policy)?$/i;
 const RELABELLING_ADVICE =
   "see that the queue's other jobs may use those nodes too, as `lbs plan` shows; if not, change the job's label or queue instead";
+const PERHAPS_SMALLER =
+  "name this job to search for it alone: the search was cut short, so another edit may be smaller or gain more";
 
 /** The jobs that are refused, or hold less than they ask for. */
 export function heldBackJobs({ jobs, engine }: Simulation): SimJob[] {
@@ -187,7 +189,10 @@ class Explainer {
     const attempt = isMisspelt ? undefined : await this.finder.find(index, predicament);
     if (attempt) {
       const isRelabelled = attempt.edits.some((edit) => edit.kind !== "text" && LABEL_PROPERTY.test(edit.property));
-      return { ...this.verifiedFix(index, attempt, this.editor), ...(isRelabelled && { advice: RELABELLING_ADVICE }) };
+      const advice = [isRelabelled && RELABELLING_ADVICE, this.finder.isExhausted && PERHAPS_SMALLER]
+        .filter(Boolean)
+        .join("; ");
+      return { ...this.verifiedFix(index, attempt, this.editor), ...(advice && { advice }) };
     }
     const isCutShort = !isMisspelt && this.finder.isExhausted;
     if (longer && preemptionObstacles(predicament).length > 0) {
