@@ -13,6 +13,9 @@ export const ORACLE = fileURLToPath(new URL("oracle/oracle", import.meta.url));
 /** Hadoop leaks a little with each cluster, so one Java process takes only so many. */
 const BATCH = 40;
 
+/** Preemption in a circle would otherwise keep the oracle busy for ever. */
+const UNTIL = "6h";
+
 const driver = JSON.stringify(readDirectory(fileURLToPath(new URL("oracle/src", import.meta.url))));
 
 /** Where a scenario's files and Hadoop's answer are kept, so that a second run asks only what is new. */
@@ -36,7 +39,12 @@ export function hadoopAnswers(scenarios: Scenario[]): Answer[] {
   }
   const directories = [...unanswered];
   for (let start = 0; start < directories.length; start += BATCH) {
-    for (const { path, ...answer } of askOracle("answer", ...directories.slice(start, start + BATCH))) {
+    for (const { path, ...answer } of askOracle(
+      "answer",
+      "--until",
+      UNTIL,
+      ...directories.slice(start, start + BATCH),
+    )) {
       writeFileSync(answerFile(path), JSON.stringify(answer));
     }
   }
