@@ -41,14 +41,14 @@ interface Tolerance {
 }
 
 /** Names a host's kind. Two runs seldom pick the same hosts among equals, so without this, nodes are not compared. */
-export type KindOfHost = (host: string) => string;
+type KindOfHost = (host: string) => string;
 
 /** Any change reorders heartbeats, which moves a job by a few seconds. */
 const NOISE: Tolerance = { ms: 5000, fraction: 0.05 };
 export const NO_TOLERANCE: Tolerance = { ms: 0, fraction: 0 };
 
 /** How far a job is behind itself in another run, in each way that counts, the weightiest first. Negative is ahead. */
-export interface Lag {
+interface Lag {
   /** Of starting and finishing, how many it has yet to reach. */
   readonly milestones: number;
   /** At the last milestone that both reached; 0 within the tolerance. */

@@ -5,7 +5,7 @@ import type { Refusal } from "../model/refusal.js";
 import { reasonFor } from "../sim/reason.js";
 import { Simulation } from "../sim/simulation.js";
 
-export interface TrialPlacement {
+interface TrialPlacement {
   /** Where the job was put, which may be a queue made for it; `undefined` if it was rejected. */
   readonly queue: Queue | undefined;
   readonly refusal: Refusal | undefined;

@@ -6,9 +6,9 @@ import { attempt, errorCode, makeDirectory } from "./disk.js";
 import type { Io } from "./io.js";
 
 /** Contents by name, with `/` between folders. */
-export type NewFiles = Readonly<Record<string, string | Uint8Array>>;
+type NewFiles = Readonly<Record<string, string | Uint8Array>>;
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Lets the directory hold other files, so long as no name clashes. */
   readonly besideOthers?: boolean;
   /** Names of the files that are scripts. */

@@ -6,7 +6,7 @@ import { Properties, type Property } from "./xml/properties.js";
 import { readProperties } from "./xml/read-properties.js";
 import { skimKeys } from "./xml/skim.js";
 
-export interface SiteFiles {
+interface SiteFiles {
   readonly engine: EngineKind;
   /** What the ResourceManager or the JobTracker reads. */
   readonly site: Properties;

@@ -5,7 +5,7 @@ import type { HostPattern } from "./host-pattern.js";
 import type { LabelsFile, LabelsLine } from "./labels-file.js";
 import { NameIndex } from "./name-index.js";
 
-export interface Host {
+interface Host {
   readonly host: string;
   readonly ip?: string;
 }

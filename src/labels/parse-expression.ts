@@ -3,7 +3,7 @@ import { LIMITS } from "../base/limits.js";
 import type { Expression } from "./expression.js";
 import { CURLY_QUOTE } from "./label-name.js";
 
-export interface ExpressionError {
+interface ExpressionError {
   readonly ok: false;
   /** From 0, in the text that was given. */
   readonly offset: number;

@@ -6,7 +6,7 @@ import { inOrder, type LintResult } from "./result.js";
 import { invalidSuppression } from "./rules/invalid-suppression.js";
 import { covers, directivesIn, type RuleMention } from "./suppression.js";
 
-export interface Policy {
+interface Policy {
   /** The rule ids that the settings file names. */
   readonly mentions: readonly RuleMention[];
   levelOf(finding: Finding): Severity | "off" | undefined;

@@ -8,7 +8,7 @@ export interface RuleMention {
 }
 
 /** An `lbs-ignore` comment, and the lines that it covers. */
-export interface Directive {
+interface Directive {
   readonly span: Span;
   readonly rules: readonly RuleMention[];
   readonly firstLine: number;

@@ -5,7 +5,7 @@ import { allQueues } from "./queue.js";
 import { parentPath } from "./queue-path.js";
 
 /** Where a mapping rule's path leads: to a queue, to one that could be made, or nowhere. */
-export type Destination = { readonly path: string; readonly exists: boolean } | { readonly problem: string };
+type Destination = { readonly path: string; readonly exists: boolean } | { readonly problem: string };
 
 /** Finds Capacity queues as Hadoop does: by full path, or by a last name that only one queue has. */
 export class QueueDirectory {

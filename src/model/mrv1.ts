@@ -88,7 +88,10 @@ export interface Mrv1CapacityScheduling extends JobTrackerSettings {
   readonly slotMemoryMb: PerType<Setting<number>>;
 }
 
-/** The settings that the readers or the analyses know. Any other scheduler adds its own, in its `definition.ts`. */
+/**
+ * The settings that the readers or the analyses know. Any other scheduler adds its own, in its `definition.ts`.
+ * @public
+ */
 export interface Mrv1Schedulings {
   fifo: Mrv1FifoScheduling;
   fair: Mrv1FairScheduling;

@@ -4,7 +4,7 @@ import { type Cluster, groupsOf } from "./cluster.js";
 import type { Queue } from "./queue.js";
 
 /** A list that lets its members submit to a queue. */
-export interface Entrance {
+interface Entrance {
   readonly acl: Setting<Acl>;
   /** Absent for the cluster's administrators. */
   readonly owner?: Queue;

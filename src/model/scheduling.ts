@@ -34,7 +34,10 @@ export interface FifoScheduling extends YarnSettings {
   readonly kind: "fifo";
 }
 
-/** The settings that the readers or the analyses know. Any other scheduler adds its own, in its `definition.ts`. */
+/**
+ * The settings that the readers or the analyses know. Any other scheduler adds its own, in its `definition.ts`.
+ * @public
+ */
 export interface YarnSchedulings {
   fifo: FifoScheduling;
   fair: FairScheduling;

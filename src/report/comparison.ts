@@ -7,7 +7,7 @@ import { describeReason } from "./simulation.js";
 import type { Style } from "./style.js";
 import { renderTable } from "./table.js";
 
-export type NamedScore = Omit<Score, "ignoredLabels"> & { readonly scheduler: string };
+type NamedScore = Omit<Score, "ignoredLabels"> & { readonly scheduler: string };
 
 /** A row is left out when it has nothing to say of any scheduler. */
 const ROWS: readonly (readonly [string, (score: NamedScore) => string | undefined])[] = [

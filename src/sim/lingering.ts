@@ -1,7 +1,7 @@
 import { addTo, type Resources } from "../model/resources.js";
 import type { SimNode } from "./nodes.js";
 
-export interface Remains {
+interface Remains {
   readonly node: SimNode;
   readonly size: Resources;
   readonly killedMs: number;

@@ -7,7 +7,7 @@ import type { Locality } from "../scheduler/state.js";
 type Place = Pick<Node, "host" | "rack">;
 
 /** Waiting tasks as plain data. The last of `returned`, or of `waiting`, starts first. */
-export type SavedTasks =
+type SavedTasks =
   | { readonly next: number; readonly returned: readonly number[] }
   | { readonly replicas: readonly (readonly Place[])[]; readonly waiting: readonly number[] };
 

@@ -6,7 +6,7 @@ export const NUMBERS = [
   ..."0 0 0 1 1 2 -1 -1 -2 -0 0.5 0.001 1.5 99.99 100 101 1023 007 0x10 +1 1e3 1e-9 1e308 1e999".split(" "),
   ..."NaN NaN Infinity -Infinity 2147483647 2147483648 9007199254740991 9223372036854775807".split(" "),
 ];
-export const NAMES = [
+const NAMES = [
   ..."__proto__ __proto__ constructor toString hasOwnProperty length root root.root root. default . .. a.b".split(" "),
   ..."* null true false forever % %user $& ${x} ${user.name} é 日本 😀 / \\ ! ( [ a[1-2] a,a a=b -".split(" "),
   ...["", " ", "a b", "a && !a", "''", "\u001b[2J", "\0", "a".repeat(300)],

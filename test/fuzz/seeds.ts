@@ -7,7 +7,7 @@ import { fixturePath, packageRoot } from "../support/paths.js";
 
 export type Files = Record<string, string>;
 
-export function filesIn(directory: string): Files {
+function filesIn(directory: string): Files {
   const names = readdirSync(directory).sort();
   return Object.fromEntries(names.map((name) => [name, readFileSync(join(directory, name), "utf8")]));
 }

@@ -16,12 +16,12 @@ const MOST_HEARTBEATS = 20_000_000;
 export type Conf = Readonly<Record<string, string>>;
 
 /** One job, both as a `hadoop jar` command and as the job that the command submits. */
-export interface ExampleJob {
+interface ExampleJob {
   readonly command: string;
   readonly spec: JobSpec;
 }
 
-export interface ExampleRun {
+interface ExampleRun {
   readonly simulation: Simulation;
   readonly job: SimJob;
   /** Where its containers ran, its ApplicationMaster included. */

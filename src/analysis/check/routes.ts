@@ -26,7 +26,7 @@ export interface Route {
  * The paths that are worth naming. A job that names a full path goes there, below it, or where it would have gone had it
  * named none; so a claim about one part of the tree need not try the paths of the rest.
  */
-export type Concern = (path: string) => boolean;
+type Concern = (path: string) => boolean;
 
 export function leadsInto(top: string): Concern {
   return (path) => isWithin(path, top) || isWithin(top, path);

@@ -1,6 +1,6 @@
 import type { Explanation } from "../explain/explain.js";
 
-export interface Counterexample {
+interface Counterexample {
   /** How what happens differs from what is claimed. */
   readonly message: string;
   /** What lets it happen, a sentence each. */

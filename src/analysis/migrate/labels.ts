@@ -13,7 +13,7 @@ import type { Notes } from "./notes.js";
 import { type Fit, type NewPartition, PartitionPlan } from "./partitions.js";
 
 /** A job label in use, or the lack of one, in one queue. */
-export interface LabelUse {
+interface LabelUse {
   readonly queue: QueueDraft;
   readonly labels: QueueLabels;
   readonly label: Setting<Expression> | undefined;

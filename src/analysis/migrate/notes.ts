@@ -7,7 +7,7 @@ export const NOTE_TITLES = {
   decided: "Decided for you",
 } as const;
 
-export type NoteKind = keyof typeof NOTE_TITLES;
+type NoteKind = keyof typeof NOTE_TITLES;
 
 /** A setting that did not come through as it was. Without `file` and `line` it is at its default. */
 export interface Note {

@@ -11,11 +11,11 @@ import { readSource } from "../disk.js";
 import type { Io } from "../io.js";
 import { openWorkload } from "../open-workload.js";
 
-export interface OpenedChecks extends CheckFile {
+interface OpenedChecks extends CheckFile {
   readonly source: Source;
 }
 
-export interface OpenedWorkloads {
+interface OpenedWorkloads {
   readonly workloads: Workloads;
   readonly assumptions: readonly string[];
 }

@@ -1,7 +1,7 @@
 import { shellWord } from "../../base/shell.js";
 import { type Request, urlOf } from "./requests.js";
 
-export interface CurlOptions {
+interface CurlOptions {
   /** Where the replies are to be saved. */
   readonly directory: string;
   readonly ca?: string;

@@ -9,12 +9,12 @@ import { type Request, urlOf } from "./requests.js";
 const MOST_REDIRECTS = 5;
 const MOST_PARTS = 256;
 
-export interface Client extends Connection {
+interface Client extends Connection {
   readonly user?: string;
   readonly onFailover?: (message: string) => void;
 }
 
-export interface Fetched {
+interface Fetched {
   readonly replies: Source[];
   readonly notes: Note[];
 }

@@ -10,13 +10,13 @@ import { attempt, configDirectory, directoryFiles, isFile, readBytes } from "../
 import { hint, type Io } from "../io.js";
 import { openCluster, requireUsable } from "../open-cluster.js";
 
-export interface OldCluster {
+interface OldCluster {
   readonly loaded: LoadedCluster;
   /** Absent for a lone allocation file. */
   readonly directory?: string;
 }
 
-export interface OtherFiles {
+interface OtherFiles {
   readonly copied: Readonly<Record<string, Uint8Array>>;
   readonly leftBehind: readonly string[];
 }

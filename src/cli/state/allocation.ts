@@ -5,7 +5,7 @@ import type { Io } from "../io.js";
 import { type SavedAllocation, toBytes } from "./format.js";
 import { VirtualCluster } from "./virtual-cluster.js";
 
-export type AllocationTerms = Omit<SavedAllocation, "cluster">;
+type AllocationTerms = Omit<SavedAllocation, "cluster">;
 
 /** A private cluster that HOD has carved out of the declared nodes. */
 export class Allocation {

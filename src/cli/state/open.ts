@@ -34,7 +34,7 @@ interface Target {
   readonly privateDirectory: string | undefined;
 }
 
-export interface Access {
+interface Access {
   /** The `--config` flag. */
   readonly config: string | undefined;
   /** Whether the work may change the state. Either way, the first command starts the cluster. */

@@ -14,7 +14,7 @@ export interface Unknown {
   readonly help: string;
 }
 
-export type Selection = readonly Node[] | Unknown;
+type Selection = readonly Node[] | Unknown;
 
 export function isUnknown<T extends object>(result: T | Unknown): result is Unknown {
   return "help" in result;

@@ -6,7 +6,7 @@ import { readExpression, readQueueLabels } from "../mapr/queue-labels.js";
 import type { Declaration } from "./declarations.js";
 import type { Elements, FileContext } from "./elements.js";
 
-export interface FairQueues extends FairDefaults {
+interface FairQueues extends FairDefaults {
   readonly root: FairQueue;
   readonly omittedQueues: ReadonlyMap<string, FairQueue>;
 }

@@ -9,7 +9,7 @@ export interface ResourceSyntax {
   readonly acceptsDisks: boolean;
 }
 
-export interface BadResourceText {
+interface BadResourceText {
   readonly problem: string;
   readonly help: string;
 }

@@ -2,7 +2,7 @@ import type { Report } from "../../base/finding.js";
 import type { Source, Span } from "../../base/source.js";
 import { parseXml } from "../xml/parse-xml.js";
 
-export interface ListedHost {
+interface ListedHost {
   readonly host: string;
   readonly span: Span;
 }

@@ -12,7 +12,7 @@ import type { NodeEntry } from "./cluster-schema.js";
 import { countHosts, expandHostRange } from "./host-range.js";
 
 /** What sizes a node that does not size itself. */
-export interface NodeDefaults {
+interface NodeDefaults {
   readonly engine: EngineKind;
   readonly site: Properties;
   readonly resourceNames: readonly string[];

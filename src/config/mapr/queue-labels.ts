@@ -8,7 +8,7 @@ import { parseExpression } from "../../labels/parse-expression.js";
 import { LABEL_POLICIES, type LabelPolicy, parseLabelPolicy } from "../../labels/policy.js";
 import type { QueueLabels } from "../../model/queue.js";
 
-export interface DeclaredQueueLabels {
+interface DeclaredQueueLabels {
   readonly label: Setting<string> | undefined;
   readonly policy: Setting<string> | undefined;
   /** What would set the policy, to name when it is at its default. */

@@ -14,7 +14,7 @@ import type { TraceFormat } from "./trace-format.js";
 import type { TextConsumer, TraceJob, TraceSink } from "./trace-job.js";
 import type { TraceOptions } from "./trace-options.js";
 
-export interface Trace {
+interface Trace {
   readonly workload: Workload;
   /** How gaps in the trace were filled, and what was left out, a sentence each. */
   readonly assumptions: readonly string[];
@@ -90,14 +90,18 @@ export class TraceReader implements TraceSink {
     if (this.jobs.length >= LIMITS.jobs) refuse(`there are more than ${LIMITS.jobs} jobs`, "cut the trace in parts");
     for (const { count, taskDurationsMs: times } of [...maps, ...reduces, ...containers]) {
       const tasks = scaledCount(count, jobSize);
-      if (tasks > LIMITS.tasksPerJob) refuse(`this job would have more than ${LIMITS.tasksPerJob} tasks`, "lower --job-size");
+      if (tasks > LIMITS.tasksPerJob)
+        refuse(`this job would have more than ${LIMITS.tasksPerJob} tasks`, "lower --job-size");
       if (!times) continue;
       // The copies of a job share its times, unless each is resized.
       this.timedTasks += jobSize !== 1 ? tasks : this.countedTimes.has(times) ? 0 : times.length;
       this.countedTimes.add(times);
     }
     if (this.timedTasks > LIMITS.timedTasks) {
-      refuse(`more than ${LIMITS.timedTasks} tasks have times of their own`, "cut the trace in parts, or lower --job-size");
+      refuse(
+        `more than ${LIMITS.timedTasks} tasks have times of their own`,
+        "cut the trace in parts, or lower --job-size",
+      );
     }
   }
 

@@ -2,7 +2,7 @@ import { resemblesSwim } from "./swim-line.js";
 
 export type TraceFormat = "SWIM" | "Rumen" | "SLS" | "DynoYARN";
 /** What else a file may turn out to be. Whatever is not recognised counts as a workload file. */
-export type InputKind = TraceFormat | "workload" | "sls-nodes" | "sls-synth";
+type InputKind = TraceFormat | "workload" | "sls-nodes" | "sls-synth";
 
 const TELLING_KEYS: readonly (readonly [InputKind, readonly string[]])[] = [
   ["workload", ["jobs"]],

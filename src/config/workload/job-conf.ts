@@ -19,7 +19,7 @@ const READ_BY_YARN_CLIENT =
 const JOB_DEFAULTS: ReadonlyMap<string, string> = new Map([["mapreduce.job.queuename", "default"]]);
 
 /** Where a job is submitted, and by whom. */
-export interface Submission {
+interface Submission {
   readonly site: Properties;
   readonly engine: EngineKind;
   /** What a variable may name although no key states it, such as `user.name`. It beats the keys. */

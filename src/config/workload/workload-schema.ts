@@ -27,7 +27,7 @@ const localityFields = fields({
   offRackCost: optional(decimal(1, 1000), "Multiplies a map's duration when its block is in another rack."),
 });
 
-export type LocalityFields = v.InferOutput<typeof localityFields>;
+type LocalityFields = v.InferOutput<typeof localityFields>;
 
 const locality = v.pipe(
   v.lazy((input): v.GenericSchema<unknown, boolean | LocalityFields> =>
@@ -59,7 +59,7 @@ const containersSchema = fields({
 });
 const containersList = v.array(containersSchema);
 
-export type ContainersFields = v.InferOutput<typeof containersSchema>;
+type ContainersFields = v.InferOutput<typeof containersSchema>;
 
 const containers = v.pipe(
   v.lazy((input): v.GenericSchema<unknown, ContainersFields | ContainersFields[]> =>

@@ -23,7 +23,7 @@ const DECLARATION = new RegExp(
 );
 const ENTITY = new RegExp(String.raw`^<!ENTITY\s+(${NAME})\s+(${QUOTED})?`);
 
-export interface Doctype {
+interface Doctype {
   readonly start: number;
   readonly end: number;
   /** `undefined` for an external one. */
@@ -33,7 +33,7 @@ export interface Doctype {
 }
 
 /** The file with its own entities written out. */
-export interface Expansion {
+interface Expansion {
   readonly text: string;
   /** What an entity stands for is placed at its reference. */
   originalOffset(offset: number): number;

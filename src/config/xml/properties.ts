@@ -9,7 +9,7 @@ import { expandVariables, MAX_SUBSTITUTIONS } from "./variables.js";
 export const ENVIRONMENT_RULE = "environment-variable";
 
 /** Hadoop starts in spite of a bad value that it parses only on use. */
-export type ReadTime = "at-start" | "on-use";
+type ReadTime = "at-start" | "on-use";
 
 /** One `<property>` of a Hadoop configuration file. */
 export interface Property {

@@ -12,7 +12,7 @@ const DEFAULTS: ReadonlyMap<string, string> = new Map([
   ["yarn.nodemanager.resource.cpu-vcores", "-1"],
 ]);
 
-export interface Expanded {
+interface Expanded {
   readonly value: string;
   /** The environment variables that were taken to be unset, so that their fallbacks apply. */
   readonly unsetVariables: readonly string[];

@@ -4,7 +4,7 @@ import { Composer, type CST, isMap, isSeq, Lexer, type ParsedNode, Parser, type 
 const OPTIONS = { schema: "failsafe", uniqueKeys: false } as const;
 const BATCH_ITEMS = 100;
 
-export interface Composed {
+interface Composed {
   readonly contents: ParsedNode | null;
   /** The first one only: what follows a syntax error is mostly its echo. */
   readonly error: YAMLError | undefined;

@@ -6,10 +6,10 @@ import { parseDurationMs, parseMemoryMb } from "../../base/units.js";
 // The pieces from which our YAML formats are defined. Every scalar arrives as the text that was typed, so that the
 // user `007` and the value `1.10` stay as they are.
 
-export type JsonSchema = Readonly<Record<string, unknown>>;
+type JsonSchema = Readonly<Record<string, unknown>>;
 
 /** Reads a scalar. It says what it wants in its issue's `expected`, and the remedy in its `message`. */
-export type Scalar<T> = v.GenericSchema<unknown, T>;
+type Scalar<T> = v.GenericSchema<unknown, T>;
 const DURATION_PATTERN = String.raw`^(0|(\d+(\.\d+)? *(ms|s|m|h|d) *)+)$`;
 
 export function scalar<T>(

@@ -8,7 +8,7 @@ import { FORMAT_VERSION } from "./fields.js";
 import { parseYaml, type Path, type YamlTree } from "./parse-yaml.js";
 
 /** What is left once each faulty field, and each faulty entry of a top-level list, is taken out. */
-export type Sound<T> = {
+type Sound<T> = {
   readonly [Key in keyof T]?: NonNullable<T[Key]> extends readonly (infer Entry)[]
     ? readonly (Entry | undefined)[]
     : T[Key];

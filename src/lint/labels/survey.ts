@@ -5,14 +5,14 @@ import type { Cluster } from "../../model/cluster.js";
 import type { Node } from "../../model/node.js";
 
 /** Nodes that the same lines match. */
-export interface MatchGroup {
+interface MatchGroup {
   readonly lines: readonly LabelsLine[];
   readonly labels: readonly string[];
   readonly nodes: Node[];
 }
 
 /** How the labels file applies to the nodes, once its tabs are mended: a tab is one finding, not one per host. */
-export interface LabelSurvey {
+interface LabelSurvey {
   readonly file: LabelsFile;
   readonly matching: LabelMatching;
   readonly groups: readonly MatchGroup[];

@@ -22,7 +22,7 @@ export interface QueueTrial {
   readonly refusal: Refusal;
 }
 
-export interface StageRefusal {
+interface StageRefusal {
   readonly stage?: StageSpec;
   readonly refusal: Refusal;
 }

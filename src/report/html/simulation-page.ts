@@ -9,7 +9,7 @@ import { chartData } from "./chart-data.js";
 import { type Figure, figures, list, type Markup, markup, section, table } from "./markup.js";
 import type { Page } from "./page.js";
 
-export interface SimulationReport extends Required<Recording> {
+interface SimulationReport extends Required<Recording> {
   readonly workloadName: string;
   readonly cluster: Cluster;
   readonly result: SimulationResult;

@@ -8,7 +8,7 @@ import { Waitlist } from "./waitlist.js";
 const float = Math.fround;
 
 /** A limit on parallel applications that is reached: a queue's, or else the user's. */
-export interface ParallelLimit {
+interface ParallelLimit {
   readonly queue?: QueueState;
   readonly count: number;
   readonly limit: Setting<number>;

@@ -148,7 +148,7 @@ export class Lane {
   }
 }
 
-export interface CachedLimit {
+interface CachedLimit {
   version: number;
   readonly amounts: number[];
 }

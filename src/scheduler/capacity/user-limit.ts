@@ -5,7 +5,7 @@ import type { Lane, User } from "./state.js";
 const float = Math.fround;
 
 /** The steps by which a leaf's user limit comes about. The arrays are reused by the next computation. */
-export interface UserLimitSteps {
+interface UserLimitSteps {
   /** The guarantee, or what the queue holds plus one container once it is beyond that. */
   readonly capacity: number[];
   /** An even split among the users who ask. */

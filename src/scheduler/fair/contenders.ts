@@ -10,7 +10,7 @@ import type { QueueState } from "./queue-state.js";
 import { placeAmongAwake } from "./rests.js";
 import type { ShareListener } from "./shares.js";
 
-export type Parking = "master-share" | "maximum";
+type Parking = "master-share" | "maximum";
 
 /** The applications of one leaf that ask for the same things, so that each limit is checked once for them all. */
 export interface Lane {

@@ -7,7 +7,7 @@ import { QueueState } from "./queue-state.js";
 import { claimOf, dropClaims } from "./shares.js";
 
 /** The queues that lead to a path: those down to `nearest` exist, and the `missing` ones would be made. */
-export interface Route {
+interface Route {
   readonly nearest: QueueState;
   readonly missing: readonly FairQueue[];
 }

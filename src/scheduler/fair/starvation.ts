@@ -18,13 +18,13 @@ import type { Pool, Pools } from "./pools.js";
 import type { QueueState } from "./queue-state.js";
 
 /** Whether a pool was over the utilisation threshold at the last tick, and when it last was. */
-export interface Gate {
+interface Gate {
   isOpen: boolean;
   openMs: number;
 }
 
 /** A leaf that may starve. */
-export interface Watch {
+interface Watch {
   readonly pool: Pool;
   /** When it was last seen at its minimum share; absent if it was at the last check. */
   atMinimumMs: number | undefined;

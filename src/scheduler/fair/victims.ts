@@ -5,7 +5,7 @@ import type { Container, Job, NodeState } from "../state.js";
 import type { App } from "./app.js";
 import type { NodeHolds } from "./node-holds.js";
 
-export interface VictimContext {
+interface VictimContext {
   readonly options: FairPreemption;
   readonly nodes: readonly NodeState[];
   readonly holds: NodeHolds;

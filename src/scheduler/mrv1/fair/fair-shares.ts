@@ -4,7 +4,7 @@ import type { SlotShare } from "../task-scheduler.js";
 import { declaredPools, settingsOfPool } from "./pools.js";
 import { LEAST_WEIGHT } from "./weights.js";
 
-export interface Claim {
+interface Claim {
   readonly weight: number;
   readonly minimum: number;
   readonly demand: number;
@@ -30,7 +30,7 @@ export function fairShares(claims: readonly Claim[], slots: number): number[] {
 }
 
 /** What a pool holds and asks for now. */
-export interface PoolUse {
+interface PoolUse {
   readonly running: number;
   readonly demand: number;
 }

@@ -1,7 +1,7 @@
 import { sumOf } from "../../../base/collections.js";
 
 /** A job's tasks of one type, as the deficit-based scheduler divides slots. */
-export interface JobClaim {
+interface JobClaim {
   readonly weight: number;
   readonly demand: number;
   readonly deficit: number;

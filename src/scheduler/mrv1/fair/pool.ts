@@ -8,7 +8,7 @@ import type { LocalityWait } from "./locality-wait.js";
 import { LEAST_WEIGHT } from "./weights.js";
 
 /** A job's maps or its reduces, in their pool. */
-export interface Member {
+interface Member {
   readonly pool: Pool;
   readonly wait: LocalityWait;
   isAdmitted: boolean;
