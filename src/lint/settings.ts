@@ -37,7 +37,9 @@ export function readSettings(source: Source, report: Report): LintSettings {
       report(fatal("limit-exceeded", file.spanOf(["ignore", index, "files"]), message, "simplify it"));
       return [];
     }
-    const globs = entry.files.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]);
+    // picomatch would take these as a regular expression's.
+    const escaped = entry.files.map((glob) => glob.replace(/(?<!\\)[()|+]/g, "\\$&"));
+    const globs = escaped.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]);
     const matches = picomatch(globs, { dot: true, nonegate: true, nobrace: true, noextglob: true });
     return [{ rules: entry.rules, matches }];
   });
