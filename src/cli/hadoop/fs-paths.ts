@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import picomatch from "picomatch";
 import { UsageError } from "../../base/finding.js";
 import { clusterPath, type FileSystem } from "../state/file-system.js";
 import type { SavedEntry } from "../state/format.js";
+import { compilePathGlob } from "./fs-glob.js";
 
 /** An entry, and what to call it: Hadoop answers a relative path with relative paths. */
 export interface Named {
@@ -38,12 +38,11 @@ export function matchingEntries(fileSystem: FileSystem, name: string, user: stri
   const entry = fileSystem.get(path);
   if (entry) return [{ name, entry }];
   if (!/[*?[{]/.test(path)) return [];
-  // To Hadoop two stars are one.
-  const matches = picomatch(path, { dot: true, noglobstar: true, nonegate: true, noextglob: true });
+  const matches = compilePathGlob(path);
   const isRelative = clusterPath(name, "/") !== path;
   return fileSystem
     .tree("/")
-    .filter((each) => matches(each.path))
+    .filter((each) => each.path !== "/" && matches(each.path))
     .map((each) => ({ name: isRelative ? posix.relative(home, each.path) : each.path, entry: each }));
 }
 

@@ -23,7 +23,7 @@ import { requireUsable } from "../open-cluster.js";
 import { sizeOf } from "../state/format.js";
 import { dateTime, jobId } from "../state/job-ids.js";
 import { type Opened, withCluster } from "../state/open.js";
-import { matchingEntries } from "./fs-paths.js";
+import { matchingEntries, type Named } from "./fs-paths.js";
 import { type GenericOptions, isGenericOption, takeGenericOptions } from "./generic-options.js";
 import { completion, diagnostics, jobState, queueOf } from "./job-report.js";
 import { JOB_KEYS, type JobShape, shapeJob } from "./job-shape.js";
@@ -119,10 +119,19 @@ function shapeOf(opened: Opened, line: JarLine): JobShape {
 /** The last argument is the output. Hadoop skips files whose names start with `_` or `.`. */
 function inputSizes({ io, cluster }: Opened, { rest }: JarLine): number[] {
   const { fileSystem } = cluster;
+  const entriesOf = (name: string): Named[] => {
+    try {
+      return matchingEntries(fileSystem, name, currentUser(io));
+    } catch (error) {
+      // An argument that is no glob may well be no path at all.
+      if (error instanceof UsageError) return [];
+      throw error;
+    }
+  };
   return rest
     .slice(0, -1)
-    .flatMap((arg) => arg.split(",").filter(Boolean))
-    .flatMap((name) => matchingEntries(fileSystem, name, currentUser(io)))
+    .flatMap((arg) => arg.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [])
+    .flatMap(entriesOf)
     .flatMap(({ entry }) => (entry.content ? [entry] : fileSystem.children(entry.path)))
     .flatMap(({ path, content }) => (content && !/^[_.]/.test(baseName(path)) ? [sizeOf(content)] : []));
 }

@@ -77,3 +77,26 @@ test("a file beyond the limit is refused, with another way to say how large an i
     stderr: expect.stringContaining("lbs.job.input.size"),
   });
 });
+
+test("globs are Hadoop's", async () => {
+  const { run } = labelled("mrv1 fifo");
+  await run(`hadoop fs -mkdir /d/a1/in /d/b1 /d/x(1) /d/x1 /d/a|b /d/${"a".repeat(120)}`);
+  const list = (glob: string) => run(`hadoop fs -ls -d -C /d/${glob}`);
+  for (const [glob, names] of Object.entries({
+    "[!a]1": "b1 x1",
+    "[^a]1": "b1 x1",
+    "[a-b]?": "a1 b1",
+    "x(1)*": "x(1)",
+    "a|*": "a|b",
+    "{a1/in,b*}": "a1/in b1",
+    "a1[!x]in": "",
+    "**n": "",
+    "x{0..3}": "",
+    [`${"*a".repeat(20)}b`]: "",
+  })) {
+    expect((await list(glob)).stdout.replaceAll("/d/", "").trim().split("\n").join(" "), glob).toBe(names);
+  }
+  for (const glob of ["[a", "{a", "[z-a]", "?".repeat(70_000)]) {
+    expect(await list(glob)).toMatchObject({ code: 1, stderr: expect.stringContaining("Illegal file pattern") });
+  }
+});

@@ -111,6 +111,8 @@ test("the shape comes from the job's keys, or its input, and a line says so", as
   for (const name of ["a", "b", "_SUCCESS"]) write(`in/${name}`, "words");
   await run("hadoop fs -put in in");
   expect(await shape()).toContain("2 maps of 30s and 1 GB (one for each block of input)");
+  const { stderr } = await run(`hadoop jar x.jar grep ${DETACH} in/{a,b},in/a [unclosed out`);
+  expect(unwrapped(stderr)).toContain("3 maps of 30s");
 });
 
 test("progress is logged, and no output is invented", async () => {
