@@ -36,7 +36,7 @@ export interface LoadedCluster {
   /** Every file that was read, by the path that spans carry. */
   readonly sources: ReadonlyMap<string, Source>;
   /** The name in the directory of each of them. */
-  readonly names: ReadonlyMap<string, string>;
+  readonly names?: ReadonlyMap<string, string>;
   /** What the ResourceManager or the JobTracker reads. */
   readonly site: Properties;
   /** What a job starts from. */
@@ -120,5 +120,5 @@ function readAccess({ engine, site, report }: ReadContext): Pick<Cluster, "aclsE
 
 /** The name in the directory of a file that a span names. */
 export function nameInDirectory({ names }: LoadedCluster, path: string): string {
-  return names.get(path) ?? path;
+  return names?.get(path) ?? path;
 }
