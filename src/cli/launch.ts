@@ -37,19 +37,20 @@ export async function launch(args: readonly string[]): Promise<void> {
   // A run that needs one more bundle has also been through more of the others, so all are saved again.
   const didItsWork = Number(process.exitCode) <= 1;
   if (didItsWork && compiled.some(({ wasCached }) => !wasCached)) save(compiled);
+  // Once all output is written there is no need to wait while Node.js takes its heap apart.
+  process.once("beforeExit", () => process.exit());
 }
 
 /**
  * Node.js 20 optimises a function so soon that a short command spends a third of its processor time on code that is
- * never run again, and grows its heap in many small steps. Later releases have other flags, so are left alone.
+ * never run again, and manages its heap in many small steps. Later releases have other flags, so are left alone.
  */
 function tuneForShortRun(): void {
   if (!process.versions.v8.startsWith("11.")) return;
   // Node's own bytecode holds only under the flags that it started with, so first load what chalk and commander need.
   for (const name of ["node:tty", "node:child_process"]) module.require(name);
-  (module.require("node:v8") as typeof V8).setFlagsFromString(
-    "--interrupt-budget=1500000 --semi-space-growth-factor=16",
-  );
+  const { setFlagsFromString } = module.require("node:v8") as typeof V8;
+  setFlagsFromString("--interrupt-budget=1500000 --semi-space-growth-factor=16 --no-incremental-marking");
 }
 
 function compile(filename: string, command: string): Compiled {
