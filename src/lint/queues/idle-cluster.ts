@@ -2,7 +2,9 @@ import { withValue } from "../../base/setting.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { resolveJob } from "../../config/workload/resolve-job.js";
 import { EVERYONE } from "../../model/acl.js";
+import type { CapacityScheduling } from "../../model/capacity.js";
 import type { Cluster } from "../../model/cluster.js";
+import type { FairScheduling } from "../../model/fair.js";
 import type { JobSpec, StageSpec } from "../../model/job.js";
 import { allLeaves, type Queue } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
@@ -42,8 +44,8 @@ export class IdleCluster {
   private cachedTrials: readonly QueueTrial[] | undefined;
 
   constructor(loaded: LoadedCluster) {
-    this.cluster = loaded.cluster;
-    this.simulation = new Simulation(loaded.cluster);
+    this.cluster = withoutPreemption(loaded.cluster);
+    this.simulation = new Simulation(this.cluster);
     const request = { name: "job", user: "anyone", maps: TASK, reduces: TASK, sizesFromSite: true };
     this.plainJob = resolveJob(request, loaded, () => {});
   }
@@ -105,12 +107,7 @@ export class IdleCluster {
 
   /** A second scheduler is built only if the cluster's own would not let a job simply run in this queue. */
   private simulationFor(queue: Queue): Simulation {
-    const { scheduling } = this.cluster;
-    const preempts =
-      (scheduling.kind === "capacity" || scheduling.kind === "fair") && scheduling.preemption.enabled.value;
-    const placed = preempts
-      ? undefined
-      : this.simulation.engine.scheduler.place({ ...this.plainJob, queue: queue.path });
+    const placed = this.simulation.engine.scheduler.place({ ...this.plainJob, queue: queue.path });
     return placed === queue ? this.simulation : (this.openSimulation ??= new Simulation(openToAll(this.cluster)));
   }
 
@@ -132,17 +129,25 @@ export class IdleCluster {
   }
 }
 
-/** The cluster without its access lists, placement rules and preemption, so that a job runs in the queue it names. */
+/** So that one job of a trial takes nothing from the other. */
+function withoutPreemption(cluster: Cluster): Cluster {
+  const { scheduling } = cluster;
+  const switchedOff = <T extends CapacityScheduling | FairScheduling>(settings: T): T => ({
+    ...settings,
+    preemption: { ...settings.preemption, enabled: withValue(settings.preemption.enabled, false) },
+  });
+  const mayPreempt = scheduling.kind === "capacity" || scheduling.kind === "fair";
+  return mayPreempt ? { ...cluster, scheduling: switchedOff(scheduling) } : cluster;
+}
+
+/** The cluster without its access lists and placement rules, so that a job runs in the queue it names. */
 function openToAll(cluster: Cluster): Cluster {
   const { scheduling, aclsEnabled } = cluster;
   const off = withValue(aclsEnabled, false);
-  if (scheduling.kind === "capacity") {
-    const preemption = { ...scheduling.preemption, enabled: off };
-    return { ...cluster, aclsEnabled: off, scheduling: { ...scheduling, mappings: [], preemption } };
-  }
+  if (scheduling.kind === "capacity")
+    return { ...cluster, aclsEnabled: off, scheduling: { ...scheduling, mappings: [] } };
   if (scheduling.kind !== "fair") return { ...cluster, aclsEnabled: off };
   const root = { ...scheduling.root, submitAcl: withValue(scheduling.root.submitAcl, EVERYONE) };
   const placementRules = [{ name: { property: "rule", value: "specified" as const }, create: off }];
-  const preemption = { ...scheduling.preemption, enabled: off };
-  return { ...cluster, scheduling: { ...scheduling, root, placementRules, preemption } };
+  return { ...cluster, scheduling: { ...scheduling, root, placementRules } };
 }
