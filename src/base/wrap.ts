@@ -12,7 +12,7 @@ const BREAKS = [/(?<=[,;="'([])(?=\w)|(?<=\w)(?=[,;:"')\]]|\.$)/, /(?<=\.)/, /(?
 
 /** The columns that text takes on a terminal, where an ideograph takes two. */
 export function widthOf(text: string): number {
-  return /^[ -~\u00a0-\u02ff]*$/.test(text) ? text.length : stringWidth(text);
+  return /^[ -~\u00a0-\u02ff…]*$/.test(text) ? text.length : stringWidth(text);
 }
 
 /** As much of `indent` as leaves room for `text`. One that can never fit keeps all of it. */

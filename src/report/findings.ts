@@ -43,10 +43,12 @@ function excerpt(source: Source, { line, column, length }: Span, colour: Style):
 
 /** Each character as it is shown. */
 function glyphsOf(text: string): string[] {
+  if (/^[ -~]*$/.test(text)) return text.split("");
   return [...text].map((character) => (character === "\t" ? "→" : printable(character)));
 }
 
 function firstWithin(glyphs: readonly string[], width: number): string[] {
   let used = 0;
-  return glyphs.filter((glyph) => (used += widthOf(glyph)) <= width);
+  const end = glyphs.findIndex((glyph) => (used += widthOf(glyph)) > width);
+  return glyphs.slice(0, end < 0 ? undefined : end);
 }
