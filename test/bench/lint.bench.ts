@@ -1,4 +1,4 @@
-import { capacityXml } from "../support/xml.js";
+import { writeProperties } from "../../src/config/xml/write-properties.js";
 import { againstBareNode, type Benchmark, inDirectory } from "./harness.js";
 
 const range = (length: number) => Array.from({ length }, (_, index) => index);
@@ -17,7 +17,9 @@ function capacityFile() {
       keys[`root.t${team}.q${leaf}.user-limit-factor`] = 2 + (leaf % 3);
     }
   }
-  return capacityXml(keys);
+  return writeProperties(
+    Object.entries(keys).map(([key, value]) => ({ name: `yarn.scheduler.capacity.${key}`, value })),
+  );
 }
 
 function fairFile() {

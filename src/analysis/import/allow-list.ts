@@ -1,6 +1,6 @@
 import { ELEMENTS, type Place } from "../../config/fair/vocabulary.js";
 import type { ElementToWrite } from "../../config/fair/write-allocations.js";
-import type { XmlElement } from "../../config/xml/parse-xml.js";
+import type { XmlElement } from "../../config/xml/tree.js";
 import { CAPACITY_PREFIX } from "../../model/capacity.js";
 
 // Every key is named in full, and never by its prefix alone, so that nothing unforeseen reaches a twin.

@@ -3,7 +3,8 @@ import { formatSpan, type Span } from "../../base/source.js";
 import { tidyFloat } from "../../base/units.js";
 import type { LoadedCluster } from "../../config/load-cluster.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
-import { parseXml, type XmlElement } from "../../config/xml/parse-xml.js";
+import { parseXml } from "../../config/xml/parse-xml.js";
+import type { XmlElement } from "../../config/xml/tree.js";
 import type { Properties } from "../../config/xml/properties.js";
 import { paired, type Side } from "./side.js";
 

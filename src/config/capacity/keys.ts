@@ -80,7 +80,7 @@ export class QueueKeys {
 export function suffixFilter(properties: Properties): CapacityFile["mayBeSet"] {
   const lastWords = new Set(properties.keys(CAPACITY_PREFIX).map(lastWord));
   const answers = new Map<string, boolean>();
-  return (suffix) => cached(answers, suffix, () => lastWords.has(lastWord(suffix)));
+  return (suffix) => answers.get(suffix) ?? cached(answers, suffix, () => lastWords.has(lastWord(suffix)));
 }
 
 /** The queue's own setting, unless only the wider one is written down. */

@@ -3,7 +3,7 @@ import { decode, encode } from "../../base/decode.js";
 import type { TextEdit } from "../../base/finding.js";
 import { Source } from "../../base/source.js";
 import type { ConfigFiles } from "../files.js";
-import type { XmlElement } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/tree.js";
 import { escapeXml } from "../xml/write-properties.js";
 import { type Splice, spliced } from "./splice.js";
 import { appendProperties, appendToRoot, prependChild, replaceText, rootOf } from "./xml-splices.js";

@@ -1,6 +1,6 @@
 import { encode } from "../../base/decode.js";
 import type { Source } from "../../base/source.js";
-import type { XmlElement } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/tree.js";
 import type { PropertyToWrite } from "../xml/write-properties.js";
 import { type Splice, spliced } from "./splice.js";
 import { appendProperties, removeElement, rootOf } from "./xml-splices.js";

@@ -1,7 +1,8 @@
 import { cached } from "../../base/collections.js";
 import { UsageError } from "../../base/finding.js";
 import type { Source } from "../../base/source.js";
-import { parseXml, type XmlElement } from "../xml/parse-xml.js";
+import { parseXml } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/tree.js";
 import { escapeXml, type PropertyToWrite } from "../xml/write-properties.js";
 import { lineEndingOf, type Splice } from "./splice.js";
 

@@ -1,7 +1,7 @@
 import { fatal } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Span } from "../../base/source.js";
-import type { XmlElement } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/tree.js";
 import { Elements, type FileContext } from "./elements.js";
 import { isRead } from "./vocabulary.js";
 

@@ -8,7 +8,7 @@ import type { FairPolicy, ResourceLimit } from "../../model/fair.js";
 import { MILLI_DISKS, type Resources } from "../../model/resources.js";
 import type { SchedulerReadContext } from "../context.js";
 import { skip } from "../xml/faults.js";
-import type { XmlElement } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/tree.js";
 import { parseResourceText, type ResourceSyntax } from "./resource-text.js";
 import { RESERVATION_ELEMENTS } from "./vocabulary.js";
 

@@ -5,7 +5,7 @@ import type { Span } from "../../base/source.js";
 import type { PlacementRule, PlacementRuleName } from "../../model/fair.js";
 import { withRoot } from "../../model/queue-path.js";
 import type { ReadContext } from "../context.js";
-import type { XmlElement } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/tree.js";
 import { reportOverridden } from "./elements.js";
 import { FAIR_PREFIX } from "./options.js";
 import { isRead } from "./vocabulary.js";

@@ -1,6 +1,6 @@
 import type { Report } from "../../base/finding.js";
 import { nearest } from "../../base/nearest.js";
-import type { XmlElement } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/tree.js";
 
 export type Place = "allocations" | "queue" | "user" | "queuePlacementPolicy";
 

@@ -6,7 +6,8 @@ import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Source } from "../../base/source.js";
 import { type Allocations, perType, type PoolSettings, TASK_TYPES } from "../../model/mrv1.js";
-import { parseXml, type XmlElement } from "../xml/parse-xml.js";
+import { parseXml } from "../xml/parse-xml.js";
+import type { XmlElement } from "../xml/tree.js";
 
 const TOP_LEVEL = [
   "pool",

@@ -43,7 +43,8 @@ export function readRumenJob(record: JsonRecord, sink: TraceSink): void {
   const reduces = runsOf(job.reduceTasks);
   const mapsEndMs = maxOf(maps, (run) => run?.endMs ?? 0);
   sink.assume("each Rumen task runs once, for as long as its successful attempt did, on any node");
-  if (reduces.length > 0 || (job.totalReduces ?? 0) > 0) sink.assume("a Rumen reduce's time counts from the end of its job's last map");
+  if (reduces.length > 0 || (job.totalReduces ?? 0) > 0)
+    sink.assume("a Rumen reduce's time counts from the end of its job's last map");
   if (job.outcome && job.outcome !== "SUCCESS")
     sink.assume("jobs that failed or were killed in the trace run to their end");
   sink.add({
@@ -83,5 +84,8 @@ function stageOf(runs: readonly Run[], total: number, notBeforeMs: number, sink:
   );
   if (known.length === 0) return [{ count, durationMs: UNKNOWN_TASK_MS }];
   const meanMs = meanOf(known);
-  return timedStage({}, durations.map((duration) => duration ?? meanMs));
+  return timedStage(
+    {},
+    durations.map((duration) => duration ?? meanMs),
+  );
 }

@@ -2,7 +2,8 @@ import { fatal, type Report } from "../../base/finding.js";
 import { LIMITS } from "../../base/limits.js";
 import type { Source } from "../../base/source.js";
 import { baseName, isAbsolutePath, type SourceSet, withoutFileScheme } from "../files.js";
-import { parseXml, type XmlElement } from "./parse-xml.js";
+import { parseXml } from "./parse-xml.js";
+import type { XmlElement } from "./tree.js";
 
 const AS_CONFIGURATION = { checksPrefixes: true };
 const MAX_INCLUDES = 1000;

@@ -3,7 +3,7 @@ import { javaTrim } from "../../base/java.js";
 import type { Source, Span } from "../../base/source.js";
 import type { SourceSet } from "../files.js";
 import { localName, parseXmlWithIncludes } from "./includes.js";
-import type { XmlElement } from "./parse-xml.js";
+import type { XmlElement } from "./tree.js";
 import type { Property } from "./properties.js";
 
 /** The properties of a Hadoop configuration file; none if it is missing or malformed. */

@@ -10,7 +10,7 @@ const INSTRUCTION = new RegExp(String.raw`<\?(${NAME})(?:[ \t\n]|\?>)`, "y");
 const AMPERSAND = new RegExp(String.raw`&(#\w+|${NAME});|&+(?!#\w+;|${NAME};)`, "g");
 /** Most of a file is such text and such elements, in which nothing can be wrong. */
 const PLAIN_TEXT = /[^<&\]]*(?=<)/y;
-const PLAIN_ELEMENT = /<([A-Za-z]\w*)>[^<&\]]*<\/\1>/y;
+export const PLAIN_ELEMENT = /<([A-Za-z]\w*)>([^<&\]]*)<\/\1>/y;
 // eslint-disable-next-line no-control-regex -- these are the characters that XML forbids
 const FORBIDDEN_CHARACTER = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
 
@@ -18,6 +18,13 @@ interface CheckOptions {
   readonly note: NoteFault;
   readonly lineOf: (offset: number) => number;
   readonly checksPrefixes: boolean;
+}
+
+export interface Checked {
+  /** Safe to hand to the parser: its instructions, stray text and plain contents are emptied, at the same offsets. */
+  readonly text: string;
+  /** For each element that holds just plain elements, such as a `<property>`: its offset, and its content's. */
+  readonly plainContents: ReadonlyMap<number, { readonly start: number; readonly end: number }>;
 }
 
 interface OpenElement {
@@ -30,15 +37,15 @@ interface OpenElement {
 /**
  * Holds a file to the rules of Java's parsers. fast-xml-parser's validator cannot: it lets through several roots, a
  * late declaration, `--` in comments and unknown entities, stops at the first `&`, and has no line for an unclosed tag.
- * Gives the text with its instructions and stray text emptied, at the same offsets, which is safe to hand to the parser.
  */
-export function checkWellFormed(text: string, options: CheckOptions): string {
+export function checkWellFormed(text: string, options: CheckOptions): Checked {
   return new Checker(text, options).run();
 }
 
 class Checker {
   private readonly open: OpenElement[] = [];
   private readonly pieces: string[] = [];
+  private readonly plainContents = new Map<number, { start: number; end: number }>();
   private copiedTo = 0;
   private hasRoot = false;
   private elements = 0;
@@ -54,7 +61,7 @@ class Checker {
     this.lineOf = lineOf;
   }
 
-  run(): string {
+  run(): Checked {
     const { text } = this;
     const forbidden = text.search(FORBIDDEN_CHARACTER);
     if (forbidden >= 0) {
@@ -77,7 +84,7 @@ class Checker {
         "the file holds no XML element",
         "write at least <configuration/> or <allocations/>, or delete it",
       );
-    return this.pieces.join("") + text.slice(this.copiedTo);
+    return { text: this.pieces.join("") + text.slice(this.copiedTo), plainContents: this.plainContents };
   }
 
   private skipPlain(start: number): number {
@@ -182,7 +189,16 @@ class Checker {
     this.checkPrefix(name, offset);
     keys?.forEach((key) => this.checkPrefix(key, offset));
     if (isEmpty) open.pop();
-    return end;
+    return isEmpty ? end : this.content(offset, end);
+  }
+
+  /** Plain content is kept from the parser, which would spend a quarter of a lint's time on it. */
+  private content(tagOffset: number, start: number): number {
+    const before = this.elements;
+    const end = this.skipPlain(start);
+    if (this.elements === before || !this.text.startsWith("</", end)) return end;
+    this.plainContents.set(tagOffset, { start, end });
+    return this.blank(start, end, "<!--".padEnd(end - start - 3) + "-->");
   }
 
   /** The rest of a start tag, after its name. */

@@ -144,3 +144,16 @@ test("any text gives a root or a fatal finding, and never throws", () => {
     { seed: 1, numRuns: 2000 },
   );
 });
+
+test("plain content, which skips the library, gives the tree that the library would", () => {
+  const text = fc.string({ unit: fc.constantFrom(..." \n\t\r>é\"'x1"), maxLength: 5 });
+  const name = fc.constantFrom("name", "a", "constructor", "B_2");
+  const child = fc.tuple(text, name, text).map(([before, tag, inside]) => `${before}<${tag}>${inside}</${tag}>`);
+  const property = fc.property(fc.array(child, { minLength: 1, maxLength: 4 }), text, (children, after) => {
+    const content = children.join("") + after;
+    const [plain, general] = ["", "<!---->"].map((comment) => parse(`<r><p k="v">${content}${comment}</p></r>`));
+    expect(plain.root.children[0].children).toHaveLength(children.length);
+    expect(plain).toEqual(general);
+  });
+  fc.assert(property, { seed: 1 });
+});
