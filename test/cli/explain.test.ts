@@ -440,3 +440,14 @@ test("on a large cluster the search stops early, and each job that it failed say
   ]);
   expect(await fixes("f")).toMatchObject([{ verified: true }]);
 });
+
+test.each(["12288 mb, 8 vcores", "20% memory, 50% cpu"])(
+  "a fix that declares a queue keeps it to %s",
+  async (limit) => {
+    const parent = `<queue name="users" type="parent"><maxChildResources>${limit}</maxChildResources></queue>`;
+    const { lbs } = workspace({ files: fair(`<queueMaxAMShareDefault>0.1</queueMaxAMShareDefault>\n${parent}`) });
+    const { stdout } = await lbs("explain", "--queue", "users.ann");
+    expect(stdout).toContain(`<maxResources>${limit}</maxResources>`);
+    expect(stdout).toMatch(/<maxAMShare>[^]*verified/);
+  },
+);

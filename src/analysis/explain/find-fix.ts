@@ -4,7 +4,7 @@ import type { LoadedCluster } from "../../config/load-cluster.js";
 import { allQueues } from "../../model/queue.js";
 import type { Refusal } from "../../model/refusal.js";
 import type { Lever, Predicament } from "./levers/lever.js";
-import { leversFor } from "./levers/levers.js";
+import { leversFor, withCompanions } from "./levers/levers.js";
 import type { Outcome, Situation, Trial } from "./situation.js";
 
 /** How many limits in a row one fix may lift, when lifting the first alone gains the job nothing. */
@@ -53,7 +53,7 @@ export class FixFinder {
     this.isExhausted = false;
     this.allowance = this.trials.size < this.affordableTrials ? MOST_TRIALS : this.trials.size;
     const found = await this.search(job, predicament, [], MOST_LIMITS);
-    return found && found.edits.length <= MOST_PARED ? this.withoutNeedlessEdits(job, found) : found;
+    return found && found.edits.length <= MOST_PARED ? this.withoutNeedlessEdits(job, predicament, found) : found;
   }
 
   private async search(
@@ -105,12 +105,16 @@ export class FixFinder {
     }
   }
 
-  private async withoutNeedlessEdits(job: number, attempt: Attempt): Promise<Attempt> {
+  private async withoutNeedlessEdits(job: number, predicament: Predicament, attempt: Attempt): Promise<Attempt> {
     let best = attempt;
     for (const edit of attempt.edits) {
       // A slip in the text is worth mending whether or not this job needs it.
       if (edit.kind === "text" || best.edits.length === 1) continue;
-      const edits = best.edits.filter((other) => other !== edit);
+      const edits = withCompanions(
+        predicament,
+        best.edits.filter((other) => other !== edit),
+      );
+      if (edits.length >= best.edits.length) continue;
       const [outcomes] = await this.run([edits]);
       if (outcomes && this.helps(job, { edits, outcomes }) && !gains(outcomes[job]!, best.outcomes[job]!))
         best = { edits, outcomes };

@@ -1,6 +1,6 @@
-import { maxOf } from "../../../base/collections.js";
+import { maxOf, unique } from "../../../base/collections.js";
 import type { Origin } from "../../../base/setting.js";
-import { formatPercent } from "../../../base/units.js";
+import { formatPercent, tidyFloat } from "../../../base/units.js";
 import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { baseName } from "../../../config/files.js";
 import { formatAcl } from "../../../model/acl.js";
@@ -93,6 +93,20 @@ export class FairLevers implements SchedulerLevers {
 
   labelEdit({ path }: Queue, field: keyof QueueLabels, value: string): ConfigEdit {
     return this.edit({ queue: path }, field, value);
+  }
+
+  /** Editing a queue that was made at submission declares it, which would free it from `maxChildResources`. */
+  companions(edits: readonly ConfigEdit[]): ConfigEdit[] {
+    const elements = edits.filter((edit) => edit.kind === "element");
+    const limited = new Set(elements.filter(({ property }) => property === "maxResources").map(({ queue }) => queue));
+    return unique(elements.map(({ queue }) => queue)).flatMap((path) => {
+      const limit = this.queue(path)?.rules.maxResources;
+      if (limit?.property !== "maxChildResources" || limited.has(path)) return [];
+      const { amounts, isFraction } = limit.value;
+      const [memory, cpu] = amounts.map((fraction) => tidyFloat(100 * fraction));
+      const text = isFraction ? `${memory}% memory, ${cpu}% cpu` : this.formatAmounts(amounts);
+      return this.edit({ queue: path }, "maxResources", text);
+    });
   }
 
   private forRefusal(): Lever[] {

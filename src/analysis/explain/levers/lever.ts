@@ -60,6 +60,8 @@ export interface SchedulerLevers {
   preemptionObstacles(): Obstacle[];
   /** Sets a queue's own MapR label or policy. FIFO's one queue has neither. */
   labelEdit?(queue: Queue, field: keyof QueueLabels, value: string): ConfigEdit;
+  /** The further edits without which these would change more than they say. */
+  companions?(edits: readonly ConfigEdit[]): ConfigEdit[];
 }
 
 /** Short enough for preemption to fire within the minute for which a live cluster is tried. */

@@ -1,3 +1,4 @@
+import type { ConfigEdit } from "../../../config/edit/apply-edits.js";
 import { isMrv1Scheduling } from "../../../model/mrv1.js";
 import { CapacityLevers } from "./capacity.js";
 import { FairLevers } from "./fair.js";
@@ -16,7 +17,12 @@ export function leversFor(predicament: Predicament): Lever[] {
   const preemption = [sure, obstacles].map((some) => [some.map(({ edit }) => edit)]);
   return [...generalLevers(predicament, scheduler), ...scheduler.levers(), ...preemption]
     .map((lever) => lever.filter((edits) => edits.length > 0))
+    .map((lever) => lever.map((edits) => withCompanions(predicament, edits)))
     .filter((lever) => lever.length > 0);
+}
+
+export function withCompanions(predicament: Predicament, edits: readonly ConfigEdit[]): ConfigEdit[] {
+  return [...edits, ...(leversOf(predicament).companions?.(edits) ?? [])];
 }
 
 /** What keeps preemption from helping a job that lacks room while its queue, or its user there, is below a share. */
