@@ -97,7 +97,9 @@ export class Capacities {
     const parties = children.map((queue) => {
       const fractions = queue.minimum && mayUse(queue) ? this.fractionsOf(queue, queue.minimum.value) : [0];
       const minimum = Math.ceil(Math.min(1, Math.max(...fractions.filter(Number.isFinite), 0)) * totalMb);
-      return { weight: mayUse(queue) ? queue.weight : 0, minimum, maximum: Infinity, count: 1 };
+      // A weight beyond Java's float is infinite, and could not be scaled down.
+      const weight = mayUse(queue) ? Math.min(queue.weight, Number.MAX_SAFE_INTEGER) : 0;
+      return { weight, minimum, maximum: Infinity, count: 1 };
     });
     const hasMinimum = parties.some(({ minimum }) => minimum > 0);
     const rate = hasMinimum

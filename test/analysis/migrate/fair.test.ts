@@ -49,6 +49,11 @@ describe("shares", () => {
     expect(share("root.a.x").maximum.vcores).toBe(Math.min(parent!.vcores, child!.vcores));
   });
 
+  test("an infinite weight becomes the largest", () => {
+    const { texts } = fromFair({ allocations: queue("a", { weight: "1e999" }) + queue("b") });
+    expect(texts["capacity-scheduler.xml"]).toMatch(/root\.a\.capacity<\/name>\s*<value>10000w/);
+  });
+
   test("a weight beyond Hadoop's range is scaled with its siblings", () => {
     const { key } = fromFair({ allocations: queue("a", { weight: 40_000 }) + queue("b", { weight: 8000 }) });
     expect([key("root.a.capacity"), key("root.b.capacity")]).toEqual(["10000w", "2000w"]);
