@@ -131,6 +131,7 @@ function openWorld(io: Io, { store, mainFiles, directory }: Target, text: string
     return new World(io, store.configDirectory, mainFiles, saved);
   } catch (error) {
     if (!(error instanceof Error) || io.env.LBS_DEBUG) throw error;
+    if (error instanceof TypeError) throw store.damaged("its parts do not fit together");
     const cause = error instanceof InputError ? `its files no longer load: ${error.message}` : error.message;
     throw store.damaged(printable(cause));
   }

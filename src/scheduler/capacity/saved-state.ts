@@ -3,7 +3,17 @@ import type { Parts } from "./parts.js";
 import type { QueueTree } from "./queue-tree.js";
 import type { App, QueueState } from "./state.js";
 
-const numbers = v.array(v.number());
+/** Odd but legal settings give amounts that are not finite, which JSON writes as null. No limit binds at `NaN`. */
+const amount = v.union([
+  v.number(),
+  v.nan(),
+  v.pipe(
+    v.null(),
+    v.transform(() => NaN),
+  ),
+]);
+const numbers = v.array(amount);
+const INVALID = "the state of its Capacity Scheduler is invalid";
 const SavedAsk = v.object({
   reservations: v.array(v.object({ host: v.string(), rank: v.number(), markedMs: v.optional(v.number()) })),
   reservedAtMs: v.number(),
@@ -16,7 +26,7 @@ const SavedApp = v.object({
   phase: v.picklist(["arriving", "parked", "pending", "active"]),
   countsAsAsking: v.boolean(),
   /** Absent unless its leaf is `fair`. */
-  holdings: v.optional(v.number()),
+  holdings: v.optional(amount),
   isNoticed: v.boolean(),
   asks: v.array(SavedAsk),
   /** Those that preemption has marked, or that came from a reservation. */
@@ -30,7 +40,7 @@ const SavedLeaf = v.object({
   pendingUsersSeen: v.number(),
   lanes: v.array(
     v.object({
-      usageRatio: v.number(),
+      usageRatio: amount,
       masterLimit: numbers,
       userMasterLimit: v.optional(numbers),
       fresh: v.array(v.boolean()),
@@ -89,7 +99,7 @@ export function save({ tree, applications, assigner, preemptor }: Parts): v.Infe
 export function restore(parts: Parts, data: unknown): void {
   const { tree, applications, admission, userLimits } = parts;
   const parsed = v.safeParse(Saved, data);
-  if (!parsed.success) throw new Error("the state of its Capacity Scheduler is invalid");
+  if (!parsed.success) throw new Error(INVALID);
   const saved = parsed.output;
   parts.assigner.lastId = saved.lastId;
   recreateQueues(tree, saved.created);
@@ -106,6 +116,12 @@ export function restore(parts: Parts, data: unknown): void {
   const unchanged = [...tree.queues.values()].filter((leaf) => byPath.get(leaf.queue.path)?.basis === basisOf(leaf));
   for (const leaf of unchanged) {
     const former = byPath.get(leaf.queue.path)!;
+    const vectors = [
+      former.reach,
+      ...former.lanes.flatMap((lane) => [lane.masterLimit, lane.userMasterLimit ?? lane.masterLimit]),
+    ];
+    const isShort = vectors.some(({ length }) => length < tree.calculator.width);
+    if (isShort || former.lanes.length !== leaf.lanes.length) throw new Error(INVALID);
     tree.calculator.copy(leaf.reach, former.reach);
     former.lanes.forEach(({ fresh, ...kept }, index) => {
       const lane = Object.assign(leaf.lanes[index]!, kept);

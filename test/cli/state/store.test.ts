@@ -6,8 +6,9 @@ import { expect, test } from "vitest";
 import { findJob } from "../../../src/cli/state/job-ids.js";
 import { openSavedCluster } from "../../../src/cli/state/open.js";
 import { DRAFT_PREFIX } from "../../../src/cli/write-file.js";
-import { unwrapped } from "../../support/cli.js";
+import { unwrapped, workspace } from "../../support/cli.js";
 import { packageRoot } from "../../support/paths.js";
+import { capacityXml } from "../../support/xml.js";
 import { DETACH, labelled, YARN_JOB } from "../hadoop/clusters.js";
 
 const HADOOP = join(packageRoot, "bin", "hadoop");
@@ -141,4 +142,32 @@ test("lbs env puts the four commands on PATH", async () => {
   const options = { cwd, env: { ...env, PATH: dirname(process.execPath) }, encoding: "utf8" } as const;
   const usages = spawnSync("/bin/sh", ["-c", script], options).stdout.match(/^Usage: \w+/gm);
   expect(usages).toEqual(["Usage: hadoop", "Usage: yarn", "Usage: mapred", "Usage: hod"]);
+});
+
+async function underCapacity(keys: Record<string, string | number>) {
+  const files = {
+    "cluster.yaml": "version: 1\nnodes: [{ hosts: 'n[1-2]' }]\n",
+    "capacity-scheduler.xml": capacityXml({ "root.queues": "default", "root.default.capacity": 100, ...keys }),
+  };
+  const { lbs, env } = workspace({ files });
+  expect((await lbs("hadoop", "jar", "x.jar", DETACH)).code).toBe(0);
+  return { lbs, snapshot: join(env.LBS_STATE_DIR!, readdirSync(env.LBS_STATE_DIR!)[0]!, "snapshot.json") };
+}
+
+test("an infinite limit is saved, and read again", async () => {
+  const { lbs, snapshot } = await underCapacity({ "maximum-am-resource-percent": "1e999" });
+  expect(readFileSync(snapshot, "utf8")).toContain('"masterLimit":[null');
+  expect((await lbs("yarn", "rmadmin", "-refreshQueues")).code).toBe(0);
+  expect((await lbs("advance", "1h")).code).toBe(0);
+  expect((await lbs("hadoop", "job", "-list", "all")).stdout).toContain("SUCCEEDED");
+});
+
+test.each([
+  [/"reach":\[\d+/, '"reach":['],
+  [/"lanes":\[/, '$&{"usageRatio":0,"masterLimit":[0],"fresh":[]},'],
+])("a snapshot whose %s has another length is damaged", async (part, damaged) => {
+  const { lbs, snapshot } = await underCapacity({});
+  writeFileSync(snapshot, readFileSync(snapshot, "utf8").replace(part, damaged));
+  const { code, stderr } = await lbs("yarn", "rmadmin", "-refreshQueues");
+  expect([code, unwrapped(stderr)]).toEqual([2, expect.stringContaining("its Capacity Scheduler is invalid")]);
 });
