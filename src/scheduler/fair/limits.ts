@@ -48,6 +48,7 @@ function masterLimit(leaf: QueueState, resource: number): number {
 export function mastersWithinShare(leaf: QueueState, resource: number, amount: number, share: number): number {
   if (hasNoMasterLimit(leaf)) return Infinity;
   const fraction = leaf.queue.rules.maxAMShare.value;
+  if (fraction <= 0) return 0;
   const within = (base: number): number => Math.max(0, Math.floor(Math.ceil(base * fraction) / amount));
   if (share > 0) return within(share);
   // Each one that starts takes from what is free, and so lowers the limit for the next.
