@@ -6,6 +6,7 @@ import { allQueues } from "../../model/queue.js";
 import { MEMORY, VCORES } from "../../model/resources.js";
 import type { Keys } from "./draft.js";
 import type { Notes } from "./notes.js";
+
 /** Hadoop's default for `maximum-container-assignments`. */
 const MOST_ASSIGNMENTS = 100;
 

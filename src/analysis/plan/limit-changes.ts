@@ -6,6 +6,7 @@ import { leastOfEach, mapsIn, type Resources, type Size, toResources, toSize } f
 import type { QueueShare } from "../../scheduler/scheduler.js";
 import type { Effect, Sketch } from "./change.js";
 import { asLimit, countChange, paired, type Side, trend } from "./side.js";
+
 const NOTHING: Size = { memoryMb: 0, vcores: 0 };
 
 const AMOUNTS = [

@@ -1,6 +1,7 @@
 import { CAPACITY_PREFIX, PREEMPTION_PREFIX } from "../../model/capacity.js";
 import type { ReadContext } from "../context.js";
 import type { Properties } from "../xml/properties.js";
+
 const ON_HEARTBEATS = "containers are placed at node heartbeats";
 const KEEP_CAPACITY = "a created queue keeps the capacity that it was first given";
 

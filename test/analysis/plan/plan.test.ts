@@ -3,6 +3,7 @@ import { planChange } from "../../../src/analysis/plan/plan.js";
 import { type Files, load } from "../../support/load.js";
 import { fixtureFiles } from "../../support/play.js";
 import { capacityXml, siteXml, type Values } from "../../support/xml.js";
+
 const NODES = "nodes: [{ hosts: 'n[1-4]', memory: 16g, vcores: 8 }]\n";
 const FAIR = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler";
 

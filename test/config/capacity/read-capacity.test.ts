@@ -4,6 +4,7 @@ import type { CapacityScheduling } from "../../../src/model/capacity.js";
 import { findQueue } from "../../../src/model/queue.js";
 import { load } from "../../support/load.js";
 import { capacityKey, capacityXml, siteXml, type Values } from "../../support/xml.js";
+
 const ONE = { "root.queues": "a", "root.a.capacity": 100 };
 
 function read(keys: Values, site: Values = {}) {

@@ -1,6 +1,7 @@
 import type { Random } from "../../../src/base/random.js";
 import type { Values } from "../../support/xml.js";
 import { USERS } from "../generate.js";
+
 export type Mode = "percentages" | "weights" | "absolute resources" | "capacity vectors";
 
 /** A cluster as it is being made up. `keys` lack the prefix `yarn.scheduler.capacity.`. */

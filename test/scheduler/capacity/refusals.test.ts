@@ -3,6 +3,7 @@ import { reasonFor } from "../../../src/sim/reason.js";
 import { play } from "../../support/play.js";
 import { capacityKey } from "../../support/xml.js";
 import { files, FOUR_NODES, service } from "./cluster.js";
+
 const LABELS = { "yarn.node-labels.enabled": true };
 const WITH_GPU = { nodes: [...FOUR_NODES.nodes, { hosts: "g1", memory: "8g", partition: "gpu" }] };
 

@@ -33,6 +33,7 @@ import {
   shelteredOccupants,
   siteEdit,
 } from "./lever.js";
+
 const USER_LIMIT_FACTORS = [1, 1.5, 2, 3, 4, 5, 10, 20, 100];
 const NEW_PERCENTS = [5, 10, 25, 50];
 const MOST_QUEUES_TRIED = 5;
