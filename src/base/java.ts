@@ -51,3 +51,10 @@ export function hashBucket(hashCode: number, entries: number): number {
   while (entries > buckets * 0.75) buckets *= 2;
   return (hashCode ^ (hashCode >>> 16)) & (buckets - 1);
 }
+
+/** The remedy for a value that Java refuses, if the cause may be a character that the user cannot see. */
+export function retypingHelp(value: string): string | undefined {
+  return /[^ -~\n\t]/.test(value)
+    ? "retype it: it holds a character outside plain ASCII, which may be invisible"
+    : undefined;
+}

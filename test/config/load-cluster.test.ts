@@ -136,3 +136,18 @@ test("a final key of core-site.xml holds against yarn-site.xml", () => {
   const core = `<configuration><property name="${key}" value="2048" final="true"/></configuration>`;
   expect(load({ "core-site.xml": core, ...yarn({ [key]: 4096 }) }).site.text(key)?.value).toBe("2048");
 });
+
+test.each([
+  ["minSharePreemptionTimeout", "50~"],
+  ["weight", "~2"],
+  ["maxResources", "1024~mb, 2 vcores"],
+  ["maxResources", "memory-mb=1024,~vcores=2"],
+])("a no-break space spoils <%s>%s, as in Hadoop", (element, value) => {
+  const findingsWith = (space: string) =>
+    load({
+      "cluster.yaml": "version: 1\nscheduler: fair\n",
+      "fair-scheduler.xml": `<allocations><queue name="a"><${element}>${value.replace("~", space)}</${element}></queue></allocations>`,
+    }).findings;
+  expect(findingsWith(" ")).toEqual([]);
+  expect(findingsWith("\u00a0")).toMatchObject([{ fatal: true, help: expect.stringContaining("invisible") }]);
+});

@@ -1,5 +1,5 @@
 import { unique } from "../../base/collections.js";
-import { parseJavaInteger } from "../../base/java.js";
+import { javaTrim, parseJavaInteger } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
 import { commaList } from "../../base/text.js";
@@ -144,7 +144,7 @@ export function readMaximumAllocation(
 function parseAllocation(text: string, resourceNames: readonly string[]): number[] | undefined {
   const amounts = resourceNames.map(() => 0);
   for (const pair of text.split(",")) {
-    const [, name = "", digits, unit] = /^([^=]+)=(\d+)\s?([mg]?)$/i.exec(pair.trim()) ?? [];
+    const [, name = "", digits, unit] = /^([^=]+)=(\d+)\s?([mg]?)$/i.exec(javaTrim(pair)) ?? [];
     const index = resourceNames.indexOf(RESOURCE_ALIASES.get(name) ?? name);
     if (index < 0) return undefined;
     amounts[index] = Number(digits) * (index === MEMORY && unit?.toLowerCase() === "g" ? 1024 : 1);

@@ -1,4 +1,4 @@
-import { MAX_INT } from "../../base/java.js";
+import { javaTrim, MAX_INT } from "../../base/java.js";
 import { LIMITS } from "../../base/limits.js";
 import { defaultSetting, inherited, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
@@ -249,7 +249,7 @@ function listedNames({ value, span }: Setting<string>): { name: string; span: Sp
   const skipped = span?.length === value.length ? 0 : span?.length === value.trim().length ? indent : undefined;
   const isLiteral = span && skipped !== undefined && !value.slice(skipped).trimEnd().includes("\n");
   return [...value.matchAll(/[^,]+/g)].map(({ 0: part, index }) => {
-    const name = part.trim();
+    const name = javaTrim(part);
     if (!isLiteral) return { name, span };
     return { name, span: { ...span, column: span.column + index + part.indexOf(name) - skipped, length: name.length } };
   });

@@ -1,6 +1,6 @@
 import { append } from "../../base/collections.js";
 import { fatal, type Report } from "../../base/finding.js";
-import { parseJavaDouble } from "../../base/java.js";
+import { javaTrim, parseJavaDouble, retypingHelp } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import { type Setting, withValue } from "../../base/setting.js";
 import { type Acl, parseAcl } from "../../model/acl.js";
@@ -74,7 +74,7 @@ export class Elements {
   }
 
   text(name: string): Setting<string> | undefined {
-    return this.read(name, ({ value }) => value || undefined);
+    return this.read(name, ({ value }) => value.trim() || undefined);
   }
 
   acl(name: string): Setting<Acl> | undefined {
@@ -146,7 +146,7 @@ export class Elements {
     if (!elements) return undefined;
     let setting: Setting<T> | undefined;
     for (const element of this.isTopLevel && !PARSED_AS_MET.has(name) ? elements.slice(-1) : elements) {
-      const text = { property: element.name, span: element.textSpan, value: element.text.trim() };
+      const text = { property: element.name, span: element.textSpan, value: javaTrim(element.text) };
       const value = parse(text);
       setting = value === undefined ? undefined : withValue(text, value);
     }
@@ -171,13 +171,19 @@ export class Elements {
   }
 
   private refuse({ property, span, value }: Setting<string>, problem: string, help: string): undefined {
-    this.report(fatal("invalid-value", span!, `<${property}> is "${value}", ${problem}`, help));
+    this.report(fatal("invalid-value", span!, `<${property}> is "${value}", ${problem}`, retypingHelp(value) ?? help));
     return undefined;
   }
 
   private warn({ property, span, value }: Setting<string>, problem: string, help: string): void {
     const message = `<${property}> is "${value}", ${problem}`;
-    this.report({ rule: "fair-misread-value", severity: "warning", span: span!, message, help });
+    this.report({
+      rule: "fair-misread-value",
+      severity: "warning",
+      span: span!,
+      message,
+      help: retypingHelp(value) ?? help,
+    });
   }
 }
 

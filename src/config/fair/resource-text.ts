@@ -1,4 +1,4 @@
-import { MAX_INT, splitAsJava } from "../../base/java.js";
+import { javaTrim, MAX_INT, splitAsJava } from "../../base/java.js";
 import { didYouMean } from "../../base/nearest.js";
 import type { ResourceLimit } from "../../model/fair.js";
 import { MEMORY, MILLI_DISKS, VCORES } from "../../model/resources.js";
@@ -56,7 +56,7 @@ function parseNamed(
   // Hadoop means to leave unnamed cores unlimited, but its "unlimited" overflows to -1.
   const amounts = names.map((_, index) => (index === VCORES && missing === Infinity ? 0 : missing));
   for (const part of splitAsJava(text, ",")) {
-    const [name, value, ...extra] = splitAsJava(part, "=").map((side) => side.trim());
+    const [name, value, ...extra] = splitAsJava(part, "=").map(javaTrim);
     if (name === undefined || value === undefined || extra.length > 0)
       return { problem: `"${part.trim()}" is not of the form name=value`, help: AMOUNTS_HELP };
     const amount = isFraction ? percentage(value, "") : /^(\+?\d+|-0+)$/.test(value) ? Math.abs(+value) : undefined;
@@ -75,7 +75,7 @@ function parseNamed(
 }
 
 function parsePercentages(text: string, names: readonly string[]): number[] | BadResourceText {
-  const parts = splitAsJava(text, ",").map((part) => part.trim());
+  const parts = splitAsJava(text, ",").map(javaTrim);
   const find = (word: string): number | undefined => percentage(parts.find((part) => part.includes(word)) ?? "", word);
   const [memory, cpu] = parts.length === 1 ? [find(""), find("")] : [find("memory"), find("cpu")];
   if (memory === undefined || cpu === undefined)
@@ -85,7 +85,7 @@ function parsePercentages(text: string, names: readonly string[]): number[] | Ba
 
 function parseAmounts(text: string, names: readonly string[]): number[] | BadResourceText {
   const byComma = splitAsJava(text, ",");
-  const parts = byComma.length === 2 ? byComma : (text.match(/(?<!\d)-?\d+(?:\.\d*)?\s*[a-z]+/g) ?? []);
+  const parts = byComma.length === 2 ? byComma : (text.match(/(?<!\d)-?\d+(?:\.\d*)?[\t-\r ]*[a-z]+/g) ?? []);
   if (parts.length > 2) {
     const help = text.includes("disk")
       ? "only MapR's fork reads disks; on Apache Hadoop, remove them"
@@ -93,8 +93,8 @@ function parseAmounts(text: string, names: readonly string[]): number[] | BadRes
     return { problem: "it has more than two amounts", help };
   }
   const [memoryMb, vcores] = ["mb", "vcores"].map((unit) => {
-    const part = parts.find((candidate) => candidate.includes(unit))?.trim() ?? "";
-    const whole = /^(\d+)(?:\.\d*)?\s*(mb|vcores)/.exec(part);
+    const part = javaTrim(parts.find((candidate) => candidate.includes(unit)) ?? "");
+    const whole = /^(\d+)(?:\.\d*)?[\t-\r ]*(mb|vcores)/.exec(part);
     return whole?.[2] === unit && Number(whole[1]) <= MAX_INT ? Number(whole[1]) : undefined;
   });
   if (memoryMb === undefined || vcores === undefined) {
@@ -106,6 +106,6 @@ function parseAmounts(text: string, names: readonly string[]): number[] | BadRes
 }
 
 function percentage(text: string, word: string): number | undefined {
-  const match = /^(\d+(?:\.\d*)?)\s*%\s*([a-z]*)$/.exec(text);
+  const match = /^(\d+(?:\.\d*)?)[\t-\r ]*%[\t-\r ]*([a-z]*)$/.exec(text);
   return match?.[2] === word ? Number(match[1]) / 100 : undefined;
 }

@@ -1,5 +1,5 @@
 import { fatal, type Report } from "../../base/finding.js";
-import { javaTrim, parseJavaDouble, parseJavaInteger } from "../../base/java.js";
+import { javaTrim, parseJavaDouble, parseJavaInteger, retypingHelp } from "../../base/java.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
 import { currentName } from "./deprecated-names.js";
@@ -168,11 +168,8 @@ export class Properties {
     if (value !== undefined) return withValue(setting, value);
     const isTooLarge = /^[+-]?\d+$/.test(setting.value);
     const message = `${key} is "${setting.value}", which is ${isTooLarge ? "more than Java can hold here" : `not ${what}`}`;
-    const help = /[^ -~\n]/.test(setting.value)
-      ? "retype it: it holds a character outside plain ASCII, which may be invisible"
-      : isTooLarge
-        ? "write at most 2147483647"
-        : `write ${what}, without a unit`;
+    const help =
+      retypingHelp(setting.value) ?? (isTooLarge ? "write at most 2147483647" : `write ${what}, without a unit`);
     this.report({ ...fatal("invalid-value", setting.span, message, help), fatal: read === "at-start" });
     return defaultSetting(key, fallback);
   }
