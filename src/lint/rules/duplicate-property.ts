@@ -1,4 +1,3 @@
-import { cached } from "../../base/collections.js";
 import { currentName } from "../../config/xml/deprecated-names.js";
 import type { Property } from "../../config/xml/properties.js";
 import { CAPACITY_FILE } from "../../model/capacity.js";
@@ -22,17 +21,15 @@ export const duplicateProperty: Rule = {
   },
   *check(context) {
     const { propertyFiles, site, jobSite } = context;
-    const misplaced = new Set(keyProblems(context, "misplaced-property").map(({ span }) => span));
-    const files = [...propertyFiles.values()];
-    const sets = new Map<readonly Property[], Set<Property>>();
-    const keysOf = (file: readonly Property[]): Set<Property> => cached(sets, file, () => new Set(file));
     const ofScheduler = [...site.all, ...(propertyFiles.get(CAPACITY_FILE) ?? [])];
-    for (const keys of [ofScheduler, jobSite.all, ...files]) {
-      for (const [loser, winner] of clashes(keys)) {
-        const isSameFile = files.map(keysOf).some((file) => file.has(loser) && file.has(winner));
-        if (isSameFile || !(agree(loser, winner) || misplaced.has(winner.nameSpan)))
-          yield describe(loser, winner, isSameFile);
-      }
+    const pairs = [ofScheduler, jobSite.all, ...propertyFiles.values()].flatMap(clashes);
+    if (pairs.length === 0) return;
+    const fileOf = new Map([...propertyFiles].flatMap(([name, keys]) => keys.map((key) => [key, name] as const)));
+    const misplaced = new Set(keyProblems(context, "misplaced-property").map(({ span }) => span));
+    for (const [loser, winner] of pairs) {
+      const isSameFile = fileOf.get(loser) === fileOf.get(winner);
+      if (isSameFile || !(agree(loser, winner) || misplaced.has(winner.nameSpan)))
+        yield describe(loser, winner, isSameFile);
     }
   },
 };
