@@ -2,6 +2,7 @@ import { unique } from "../base/collections.js";
 import { formatMemory } from "../base/units.js";
 import { wrap } from "../base/wrap.js";
 import type { Cluster } from "../model/cluster.js";
+import { perLabelScheduling } from "../model/per-label.js";
 import { MAP_SLOTS, MILLI_DISKS, REDUCE_SLOTS, type Size } from "../model/resources.js";
 import type { QueueShare } from "../scheduler/scheduler.js";
 import type { Style } from "./style.js";
@@ -51,9 +52,10 @@ export function renderShares(
 }
 
 /** What a reader would otherwise take amiss in these figures. */
-export function notesOnShares({ labelling, scheduling }: Cluster, shares: readonly QueueShare[]): string[] {
+export function notesOnShares(cluster: Cluster, shares: readonly QueueShare[]): string[] {
+  const { labelling, scheduling } = cluster;
   const notes: string[] = [];
-  const isPerLabel = scheduling.kind === "fair" && scheduling.sharesPerLabel.value;
+  const isPerLabel = perLabelScheduling(cluster) !== undefined;
   if (labelling.kind === "mapr" && !isPerLabel && shares.some(({ partition }) => partition !== "")) {
     const more = scheduling.kind === "fair" ? "; --compare-labels cuts them from those nodes" : "";
     notes.push(

@@ -1,3 +1,4 @@
+import { unique } from "../base/collections.js";
 import { compareText } from "../base/text.js";
 
 const BITS_PER_WORD = 32;
@@ -46,7 +47,10 @@ export class HostSet {
   /** In the order of `compareText`. */
   names(): string[] {
     const { bits, table } = this;
-    if (!bits) return [...new Set(this.listed)].map((id) => table.names[id]!).sort(compareText);
+    if (!bits)
+      return unique(this.listed)
+        .map((id) => table.names[id]!)
+        .sort(compareText);
     const names: string[] = [];
     for (const id of table.idsByName()) {
       if ((bits[Math.trunc(id / BITS_PER_WORD)] ?? 0) & maskOf(id)) names.push(table.names[id]!);

@@ -8,6 +8,7 @@ import type { Cluster } from "../../model/cluster.js";
 import { formatAmount } from "../../model/describe-refusal.js";
 import { effectiveLabel } from "../../model/labelling.js";
 import { NO_PARTITION, type Node } from "../../model/node.js";
+import { perLabelScheduling } from "../../model/per-label.js";
 import { findQueue, type Queue } from "../../model/queue.js";
 import { isWithin, parentPath } from "../../model/queue-path.js";
 import { BASIC_RESOURCE_NAMES, MEMORY, type Size, toResources } from "../../model/resources.js";
@@ -40,7 +41,7 @@ export function judgeKeeps(routes: Routes, path: string, claim: Keeps): Verdict 
   const partition = claim.partition ?? byDefault ?? NO_PARTITION;
   if (partition !== NO_PARTITION && !hasPartitions) return undecided("this scheduler guarantees nothing by partition");
   const label = queue && ownLabel(cluster, queue);
-  const isPerLabel = scheduling.kind === "fair" && scheduling.sharesPerLabel.value;
+  const isPerLabel = perLabelScheduling(cluster) !== undefined;
   const kindOf = (node: Node): string =>
     JSON.stringify([node.size, node.partition, isPerLabel ? node.labels : satisfies(node.labels, label)]);
 

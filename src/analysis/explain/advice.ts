@@ -1,4 +1,4 @@
-import { cached } from "../../base/collections.js";
+import { cached, unique } from "../../base/collections.js";
 import { nearest } from "../../base/nearest.js";
 import { listSome } from "../../base/text.js";
 import { labelsIn, satisfies } from "../../labels/expression.js";
@@ -83,7 +83,7 @@ function queueAdvice(cluster: Cluster, job: SimJob): string {
 }
 
 function partitionAdvice({ nodes }: Cluster, partition: string): string {
-  const known = [...new Set(nodes.map((node) => node.partition))].filter((name) => name !== "");
+  const known = unique(nodes.map((node) => node.partition)).filter((name) => name !== "");
   if (partition === "" || known.includes(partition))
     return "submit it to a queue that has capacity in that partition; `lbs shares` lists them";
   if (known.length === 0) return `put a node in partition ${partition}, or do not ask for it: no node is in any`;

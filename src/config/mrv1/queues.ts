@@ -4,7 +4,7 @@ import { LIMITS } from "../../base/limits.js";
 import { didYouMean } from "../../base/nearest.js";
 import { defaultSetting, type Setting, withValue } from "../../base/setting.js";
 import type { Span } from "../../base/source.js";
-import { type Acl, parseAcl } from "../../model/acl.js";
+import { type Acl, NOBODY, parseAcl } from "../../model/acl.js";
 import type { Queue } from "../../model/queue.js";
 import type { ReadContext } from "../context.js";
 import { readQueueLabels } from "../mapr/queue-labels.js";
@@ -46,7 +46,7 @@ export function readQueues(context: ReadContext): Queue {
       rules: undefined,
     };
   });
-  const nobody = defaultSetting(NAMES_KEY, parseAcl(" "));
+  const nobody = defaultSetting(NAMES_KEY, NOBODY);
   return {
     name: "root",
     path: "root",

@@ -1,7 +1,7 @@
 import { listSome } from "../../base/text.js";
 import { perLabelCluster } from "../fair-examples.js";
 import { hostsOf, surveyLabels } from "../labels/survey.js";
-import { perLabelScheduling } from "../per-label.js";
+import { perLabelScheduling } from "../../model/per-label.js";
 import type { Rule } from "../rule.js";
 
 export const perLabelSeveralLabels: Rule = {

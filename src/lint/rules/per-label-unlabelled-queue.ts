@@ -1,7 +1,7 @@
 import type { FairScheduling, PlacementRule } from "../../model/fair.js";
 import { allQueues } from "../../model/queue.js";
 import { allocationFile, perLabelCluster } from "../fair-examples.js";
-import { perLabelScheduling } from "../per-label.js";
+import { perLabelScheduling } from "../../model/per-label.js";
 import type { Rule } from "../rule.js";
 
 export const perLabelUnlabelledQueue: Rule = {
